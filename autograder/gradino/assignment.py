@@ -1,0 +1,88 @@
+"""What `assignment.toml` says. Plain dataclasses, since students do not install Pydantic."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, Self
+
+from gradino.errors import CourseError
+from gradino.files import read_toml
+
+MANIFEST = "assignment.toml"
+Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one call of a student's function, or one top-level statement, may use."""
+
+    cpu_seconds: float = 2
+    wall_seconds: float = 8
+    memory_mb: int = 256
+
+
+@dataclass(frozen=True)
+class Feedback:
+    public: Visibility = "visible"
+    hidden: Visibility = "after_published"
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One file. `functions` (classes too) are called; `values` are read."""
+
+    name: str
+    points: float
+    functions: list[str] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.py"
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.functions, *self.values]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    folder: Path
+    title: str
+    exercises: list[Exercise]
+    format: Literal[1] = 1
+    packages: list[str] = field(default_factory=lambda: ["numpy", "matplotlib"])
+    data: list[str] = field(default_factory=list)
+    deadline: datetime | None = None
+    limits: Limits = Limits()
+    feedback: Feedback = Feedback()
+
+    @classmethod
+    def load(cls, folder: Path, name: str | None = None) -> Self:
+        """Read a manifest that `gradino.manifest` has checked, such as a released one."""
+        table = read_toml(folder / MANIFEST, CourseError)
+        table["exercises"] = [Exercise(**entry) for entry in table["exercises"]]
+        table["limits"] = Limits(**table.get("limits", {}))
+        table["feedback"] = Feedback(**table.get("feedback", {}))
+        return cls(name=name or folder.name, folder=folder, **table)
+
+    @property
+    def points(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)
+
+    @property
+    def names(self) -> list[str]:
+        """All that a student must define, in the manifest's order."""
+        return [name for exercise in self.exercises for name in exercise.names]
+
+    @property
+    def public_tests(self) -> Path:
+        return self.folder / "tests"
+
+    @property
+    def texts(self) -> Path:
+        return self.folder / "text"
+
+    def exercise_of(self, name: str) -> Exercise:
+        return next(exercise for exercise in self.exercises if name in exercise.names)

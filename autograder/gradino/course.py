@@ -1,0 +1,95 @@
+"""A course folder, and where it keeps the private half of an assignment."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from gradino.assignment import MANIFEST, Assignment
+from gradino.errors import CourseError, InputError
+from gradino.files import files_under, read_text
+from gradino.manifest import check_manifest
+
+ENGINE = Path(__file__).parent
+SEED_FILE = "seed.txt"
+
+
+def _is_course(folder: Path) -> bool:
+    return (folder / "assignments").is_dir() and (folder / "tests" / "hidden").is_dir()
+
+
+def engine_files() -> list[Path]:
+    """The engine's own files, without the course that a wheel carries."""
+    return [path for path in files_under(ENGINE) if ENGINE / "builtin" not in path.parents]
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def builtin(cls) -> Self:
+        """The copy in the wheel or, in a checkout, the checkout."""
+        packaged = ENGINE / "builtin"
+        return cls(packaged if packaged.is_dir() else ENGINE.parents[1])
+
+    @classmethod
+    def find(cls, given: Path | None = None) -> Self:
+        """The given course, else the one around the working folder, else the built-in one."""
+        if given is None:
+            around = filter(_is_course, [Path.cwd(), *Path.cwd().parents])
+            return next(map(cls, around), cls.builtin())
+        if not _is_course(given):
+            raise InputError(f"{given} is not a course: it needs assignments/ and tests/hidden/.")
+        return cls(given.resolve())
+
+    def assignment_names(self) -> list[str]:
+        return sorted(path.parent.name for path in self.root.glob(f"assignments/*/{MANIFEST}"))
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self.assignment_names():
+            known = ", ".join(self.assignment_names()) or "none"
+            raise InputError(f"There is no assignment {name!r} in {self.root}. It has: {known}.")
+        return check_manifest(self.root / "assignments" / name)
+
+    @property
+    def reference(self) -> Path:
+        return self.root / "reference"
+
+    def solutions(self, name: str) -> Path:
+        return self.root / "solutions" / name
+
+    def hidden_tests(self, name: str) -> Path:
+        return self.root / "tests" / "hidden" / name
+
+    def seed(self, name: str) -> str:
+        path = self.hidden_tests(name) / SEED_FILE
+        if not (path.is_file() and (seed := read_text(path).strip())):
+            raise CourseError(f"{path} is missing or empty. Put a long random word in it.")
+        return seed
+
+    def model_answers(self, assignment: Assignment) -> dict[str, str]:
+        """The text of each model answer, by file name."""
+        paths = [self.solutions(assignment.name) / e.file for e in assignment.exercises]
+        for path in paths:
+            if not path.is_file():
+                raise CourseError(f"The model answer {path} is missing.")
+        return {path.name: read_text(path) for path in paths}
+
+    def files(self, name: str) -> dict[str, bytes]:
+        """All that grades an assignment, by path from the root: a course in itself."""
+        hidden = self.hidden_tests(name)
+        folders = [self.root / "assignments" / name, self.solutions(name), self.reference, hidden]
+        paths = [path for folder in folders for path in files_under(folder)]
+        paths += sorted(hidden.parent.glob("*.py"))
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
+
+    def fingerprint(self, name: str) -> str:
+        """A hash of all that decides a grade: the assignment, the engine and NumPy."""
+        import numpy as np
+
+        engine = {p.relative_to(ENGINE).as_posix(): p.read_bytes() for p in engine_files()}
+        digest = hashlib.sha256(np.__version__.encode())
+        for path, content in [*self.files(name).items(), *engine.items()]:
+            digest.update(f"\0{path}\0{len(content)}\0".encode() + content)
+        return digest.hexdigest()

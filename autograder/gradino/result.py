@@ -1,0 +1,107 @@
+"""One student's record, as stored in `results/STUDENT.json`."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from gradino.errors import InputError
+from gradino.files import read_text, safe_name, write_atomically
+from gradino.submission import Status
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    id: str  # EXERCISE::TEST, as in `gradient::test_matches_the_formula`
+    title: str
+    passed: bool
+    points: float
+    earned: float  # 0 also for a passed check of form, when no value was ever right
+    detail: str = ""  # staff only: the failing call in full
+
+
+@dataclass(frozen=True)
+class FunctionResult:
+    name: str
+    state: Literal["right", "wrong", "untouched", "missing"]
+    checks: list[CheckResult]
+    mistakes: list[str] = field(default_factory=list)
+    feedback: str = ""  # without a heading; empty when there is nothing to say
+    behaviour: str = ""  # staff only: equal for unnamed wrong answers that act alike
+
+    @property
+    def score(self) -> float:
+        return round(sum(check.earned for check in self.checks), 6)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(check.points for check in self.checks), 6)
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    score: float
+    max_score: float
+    mistakes: list[str]
+    feedback: str
+    functions: list[FunctionResult]
+    # The public checks carry no points, and owe nothing to the hidden run.
+    public_feedback: str = ""
+    public: list[FunctionResult] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    format: int = FORMAT
+    assignment: str
+    student: str
+    name: str = ""
+    status: Status
+    score: float | None = None  # only `graded` has one
+    max_score: float
+    exercises: dict[str, ExerciseResult] = field(default_factory=dict)
+    feedback: str = ""  # what intake assumed, or why there is no grade
+    # The rest is for staff.
+    error: str = ""
+    submitted_at: str | None = None  # ISO 8601, with its offset
+    origin: dict[str, str] = field(default_factory=dict)
+    protection: list[str] = field(default_factory=list)
+    seed: str = ""
+    lang: str = "en"
+    submission_hash: str = ""
+    grader_hash: str = ""
+
+    @staticmethod
+    def path(out: Path, student: str) -> Path:
+        return out / "results" / f"{safe_name(student)}.json"
+
+    def save(self, out: Path) -> None:
+        write_atomically(self.path(out, self.student), json.dumps(asdict(self)) + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            record = json.loads(read_text(path))
+            if record["format"] != FORMAT:
+                raise InputError(f"{path} has format {record['format']}: upgrade Gradino.")
+            exercises = {name: _exercise(e) for name, e in record["exercises"].items()}
+            return cls(**record | {"exercises": exercises})
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise DamagedResult(f"{path} is damaged ({error!r}): grade again.") from error
+
+
+class DamagedResult(InputError):
+    """The file is not a Result. Grading again replaces it."""
+
+
+def _exercise(record: dict[str, Any]) -> ExerciseResult:
+    lists = {
+        key: [
+            FunctionResult(**entry | {"checks": [CheckResult(**c) for c in entry["checks"]]})
+            for entry in record[key]
+        ]
+        for key in ("functions", "public")
+    }
+    return ExerciseResult(**record | lists)

@@ -1,0 +1,103 @@
+"""A student's file as top-level statements, so that one broken statement spoils no other."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+# A notebook becomes one text, in which this line and the cell's number start each code cell.
+CELL_MARK = "# %% cell "
+
+_STARTS_STATEMENT = re.compile(rf"{CELL_MARK}|(?!(else|elif|except|finally)\b)[^\s#)\]}}]")
+_DEFINES = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)|^(\w+)\s*(?::[^=\n]+)?=(?!=)")
+_MAGIC = re.compile(r"(\s*)(?:%time\s+(?!-)(.*)|[%!?].*|\w+\s*=\s*[%!].*|[\w.]+\?\??\s*)$")
+_INVISIBLE = {0xA0: " ", 0x200B: None, 0xFEFF: None, 0: None, 0x1A: None}
+_LOOKAHEAD = 60
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Lines that Python cannot read. `name` is what they were meant to define."""
+
+    lineno: int
+    error: str
+    name: str | None
+    text: str
+
+
+Statement = ast.stmt | Broken
+
+
+def statements(text: str) -> list[Statement]:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return [*ast.parse(text).body]
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return [*_salvage(text.translate(_INVISIBLE).split("\n"))]
+
+
+def _salvage(lines: list[str]) -> Iterator[Statement]:
+    starts = [i for i, line in enumerate(lines) if i == 0 or _STARTS_STATEMENT.match(line)]
+    starts.append(len(lines))
+    index = 0
+    while index < len(starts) - 1:
+        # A string, a bracket or a decorator may continue at the left margin: try longer pieces.
+        failure = None
+        for end in range(index + 1, min(index + _LOOKAHEAD, len(starts))):
+            piece = _parse(lines[starts[index] : starts[end]], starts[index])
+            if isinstance(piece, list):
+                yield from piece
+                index = end
+                break
+            failure = failure or piece
+        else:
+            assert failure is not None
+            yield failure
+            index += 1
+
+
+def _parse(lines: list[str], offset: int) -> list[ast.stmt] | Broken:
+    """Parse the lines, passing over each notebook magic that Python trips on."""
+    text = "\n".join(lines)
+    for attempt in count():
+        try:
+            return ast.increment_lineno(ast.parse("\n".join(lines)), offset).body
+        except SyntaxError as error:
+            at, message = min(error.lineno or 1, len(lines)), error.msg
+        except (ValueError, RecursionError, MemoryError) as error:
+            at, message = 1, str(error)
+        magic = _MAGIC.match(lines[at - 1])
+        if not magic or attempt > _LOOKAHEAD:
+            break
+        lines[at - 1] = magic[1] + (magic[2] or "pass")
+    defines = _DEFINES.match(text)
+    name = (defines[1] or defines[2]) if defines else None
+    # Python's own line numbers count from the start of this piece.
+    message = re.sub(r"line (\d+)", lambda n: f"line {int(n[1]) + offset}", message)
+    return Broken(at + offset, message, name, text)
+
+
+def defined_name(statement: Statement) -> str | None:
+    """The one name that a `def`, a `class` or a plain assignment gives."""
+    match statement:
+        case Broken(name=name) | ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return name
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return name
+    return None
+
+
+def is_untouched(statement: Statement) -> bool:
+    """Whether this is still a stub: it says nothing but "not written yet"."""
+    match statement:
+        case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
+            return all(map(is_untouched, body))
+        case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
+            return value is None or value is ...
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return isinstance(statement, ast.Pass) or (
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    )
