@@ -1,0 +1,1 @@
+"""What leaves a course: the student zip and the autograder zip."""
