@@ -1,0 +1,56 @@
+"""`grades.csv`: a row per student."""
+
+import csv
+import io
+import re
+
+from gradino.publish.grade import Grade
+from gradino.publish.gradebook import Gradebook
+from gradino.publish.text import number, one_line
+
+# Where a spreadsheet would start a formula. An Italian one splits this file at semicolons.
+_FORMULA = re.compile(r"""(^|;[ "]*)(?=[=+\-@＝＋－＠])""")
+# No exercise can have one of these names, since they hold a space.
+_WORKINGS = ["raw score", "waived points", "late penalty", "adjusted by", "submitted at"]
+
+
+def grades_csv(book: Gradebook) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    exercises = list(book.record.points)
+    header = ["student", "name", "status", *exercises, "total", "max", *_WORKINGS]
+    writer.writerow([*header, "days late", "email", "staff note"])
+    writer.writerows(_row(grade, exercises) for grade in book.grades)
+    return text.getvalue()
+
+
+def _row(grade: Grade, exercises: list[str]) -> list[str]:
+    result = grade.result
+    scores = {name: exercise.score for name, exercise in result.exercises.items()}
+    graded = result.status == "graded"
+    return [
+        _inert(grade.student),
+        _inert(grade.name),
+        result.status,
+        *(number(scores.get(name) if graded else None) for name in exercises),
+        number(grade.total),
+        number(result.max_score),
+        number(result.score),
+        number(grade.waived_points or None),
+        number(grade.penalty or None),
+        number(grade.adjustment or None),
+        grade.submitted.isoformat() if grade.submitted else "unknown" if grade.has_page else "",
+        number(grade.days_late if grade.submitted and grade.deadline else None),
+        _inert(grade.email),
+        _inert(_note(grade)),
+    ]
+
+
+def _note(grade: Grade) -> str:
+    notes = [f"Graded by hand: {grade.by_hand.reason}"] if grade.by_hand else []
+    notes += [grade.cause] if grade.needs_a_look else []
+    return " / ".join(notes + [adjustment.reason for adjustment in grade.adjustments])
+
+
+def _inert(text: str) -> str:
+    return _FORMULA.sub(r"\1'", one_line(text))

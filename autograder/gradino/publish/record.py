@@ -1,0 +1,65 @@
+"""`assignment.json`: what an output folder remembers, so that later commands need no course."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from gradino.assignment import Assignment
+from gradino.errors import InputError
+from gradino.files import read_text, write_atomically
+from gradino.words import LOCALES, Words, read_entries
+
+RECORD = "assignment.json"
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    format: int
+    assignment: str
+    title: str
+    lang: str
+    points: dict[str, float]  # by exercise
+    deadline: str | None
+    mistakes: dict[str, str]  # what each id means, in English
+
+    @classmethod
+    def of(cls, assignment: Assignment, lang: str) -> Self:
+        texts = [*sorted((LOCALES / "en").glob("*.toml")), *assignment.texts.glob("en.toml")]
+        return cls(
+            format=FORMAT,
+            assignment=assignment.name,
+            title=Words(lang, assignment.texts).get("title", assignment.title),
+            lang=lang,
+            points={exercise.name: exercise.points for exercise in assignment.exercises},
+            deadline=assignment.deadline.isoformat() if assignment.deadline else None,
+            mistakes={
+                key.removeprefix("mistakes.").removesuffix(".says"): text
+                for path in texts
+                for key, text in read_entries(path).items()
+                if key.startswith("mistakes.") and key.endswith(".says")
+            },
+        )
+
+    @classmethod
+    def load(cls, out: Path) -> Self:
+        path = out / RECORD
+        if not path.is_file():
+            raise InputError(f"{out} is not a folder that `gradino grade --out` wrote.")
+        try:
+            record = json.loads(read_text(path))
+            if record["format"] != FORMAT:
+                raise InputError(f"{path} has format {record['format']}: upgrade Gradino.")
+            return cls(**record)
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{path} is damaged, or is not Gradino's: grade into another folder."
+            ) from error
+
+    def save(self, out: Path) -> None:
+        write_atomically(out / RECORD, json.dumps(asdict(self), indent=1) + "\n")
+
+    @property
+    def maximum(self) -> float:
+        return sum(self.points.values())
