@@ -1,0 +1,22 @@
+"""Exercise 3: the gradient of the mean squared error."""
+
+import numpy as np
+from mse import predict
+
+
+def mse_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """The gradient of the MSE with respect to the weights.
+
+        gradient = (2/n) X^T (Xw - y)
+
+    X: shape (n, d). y: shape (n,). w: shape (d,). Returns shape (d,).
+
+    >>> X = np.array([[1.0, 2.0], [3.0, 4.0], [5.0, 7.0]])
+    >>> mse_gradient(X, np.array([2.0, 0.0, 2.0]), np.array([1.0, -1.0])).round(2).tolist()
+    [-17.33, -25.33]
+    """
+    # BEGIN SOLUTION
+    errors = predict(X, w) - y
+    gradient: np.ndarray = 2 / len(y) * (np.transpose(X) @ errors)
+    return gradient
+    # END SOLUTION
