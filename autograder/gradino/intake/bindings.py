@@ -1,0 +1,162 @@
+"""What a file gives each name, found without running it."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from enum import IntEnum
+
+from gradino.source import Broken, Statement, is_untouched, statements
+
+_DEF_LINE = re.compile(r"^\s*(?:def|class)\s+(\w+)", re.MULTILINE)
+_MAKES_FUNCTION = re.compile(r"\b(partial|vectorize|cache|wraps)\b")
+
+
+class Effort(IntEnum):
+    """How surely a statement is meant as the answer."""
+
+    NONE = 0
+    POSSIBLE = 1  # `mse = f(...)`, or a library's function: far more often a demo
+    STUB = 2
+    ALIAS = 3  # `predict = np.dot`
+    WRITTEN = 4
+
+
+class Bindings:
+    def __init__(self, text: str) -> None:
+        self._by_name: dict[str, list[Statement]] = defaultdict(list)
+        for statement in _flatten(statements(text)):
+            for name in _bound(statement):
+                self._by_name[name].append(statement)
+
+    def best(self, name: str, is_value: bool) -> tuple[Effort, Statement | None]:
+        """The last of the statements that try hardest to answer `name`."""
+        tries = [(_effort(s, is_value), s) for s in reversed(self._by_name.get(name, []))]
+        return max(tries, key=lambda pair: pair[0], default=(Effort.NONE, None))
+
+    def imported(self, name: str) -> Iterator[tuple[str, str]]:
+        """Each (module, name there) from which `name` may come, the likeliest first."""
+        for statement in reversed([*self._by_name.get("*", []), *self._by_name.get(name, [])]):
+            if isinstance(statement, ast.ImportFrom) and statement.module:
+                for alias in statement.names:
+                    if (alias.asname or alias.name) in (name, "*"):
+                        yield statement.module, name if alias.name == "*" else alias.name
+
+    def has_helpers(self, required: Collection[str]) -> bool:
+        return any(
+            name not in required and not isinstance(found[-1], ast.Import | ast.ImportFrom)
+            for name, found in self._by_name.items()
+        )
+
+    def fingerprint(self, statement: Statement, required: Collection[str]) -> frozenset[str]:
+        """Equal for two answers that differ only in layout, comments and docstrings.
+
+        It covers the helpers, constants and imports that the answer uses from its file.
+        """
+        parts, seen, pending = set(), set(required), [statement]
+        while pending:
+            current = pending.pop()
+            parts.add(_outline(current))
+            for name in _global_names(current) - seen:
+                seen.add(name)
+                pending += self._by_name.get(name, [])[-1:]
+        return frozenset(parts)
+
+
+def outline(text: str) -> list[str]:
+    """Equal for two files that differ only in layout, comments and docstrings."""
+    return [part for part in map(_outline, statements(text)) if part]
+
+
+def _flatten(body: Iterable[Statement]) -> Iterator[Statement]:
+    """The statements that importing the file may run, those in `if` and `try` included."""
+    pending = list(body)[::-1]
+    while pending:
+        match statement := pending.pop():
+            case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()])):
+                pending += statement.orelse[::-1]
+            case ast.If():
+                pending += [*statement.body, *statement.orelse][::-1]
+            case ast.With():
+                pending += statement.body[::-1]
+            case ast.Try():
+                handlers = [line for handler in statement.handlers for line in handler.body]
+                pending += [*handlers, *statement.body, *statement.orelse][::-1]
+            case _:
+                yield statement
+
+
+def _bound(statement: Statement) -> list[str]:
+    match statement:
+        case Broken(name=name, text=text):
+            return [*filter(None, [name]), *_DEF_LINE.findall(text)]
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return [statement.name]
+        case ast.Import(names=names) | ast.ImportFrom(names=names):
+            return [alias.asname or alias.name.partition(".")[0] for alias in names]
+        case ast.Assign() | ast.AnnAssign(value=ast.expr()):
+            targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+            nodes = [node for target in targets for node in ast.walk(target)]
+            return [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return []
+
+
+def _effort(statement: Statement, is_value: bool) -> Effort:
+    match statement:
+        case ast.Import():
+            return Effort.NONE
+        case ast.ImportFrom():
+            return Effort.POSSIBLE
+        case Broken(text=text) if not (is_value or _DEF_LINE.search(text) or "lambda" in text):
+            return Effort.POSSIBLE
+        case _ if is_untouched(statement):
+            return Effort.STUB
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) if not is_value:
+            return _effort_of_assignment(value)
+    return Effort.WRITTEN
+
+
+def _effort_of_assignment(value: ast.expr | None) -> Effort:
+    match value:
+        case ast.Lambda():
+            return Effort.WRITTEN
+        case ast.Name() | ast.Attribute():
+            return Effort.ALIAS
+        case ast.Call(func=ast.Name(id=maker) | ast.Attribute(attr=maker)):
+            return Effort.ALIAS if _MAKES_FUNCTION.match(maker) else Effort.POSSIBLE
+    return Effort.POSSIBLE
+
+
+def _global_names(statement: Statement) -> set[str]:
+    if isinstance(statement, Broken):
+        return set()
+    nodes = list(ast.walk(statement))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    local |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return {node.id for node in names} - local
+
+
+def _outline(statement: Statement) -> str:
+    if isinstance(statement, Broken):
+        return statement.text.strip()
+    return " ".join(_tokens(statement))
+
+
+def _tokens(root: ast.AST) -> Iterator[str]:
+    """Like `ast.dump`, but without docstrings, and without recursion, which long sums exhaust."""
+    pending: list[object] = [root]
+    while pending:
+        match node := pending.pop():
+            case ast.Expr(value=ast.Constant()):
+                pass
+            case ast.AST():
+                yield type(node).__name__
+                pending += [value for _, value in ast.iter_fields(node)]
+            case list():
+                yield "["
+                pending += [..., *node]
+            case int():
+                yield hex(node)  # `repr` refuses a very long integer
+            case _:
+                yield repr(node)

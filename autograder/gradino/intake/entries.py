@@ -1,0 +1,200 @@
+"""A folder, a zip or a tar as one list of entries, which are read on demand and only to memory."""
+
+import io
+import os
+import re
+import stat
+import tarfile
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from gradino.errors import InputError
+from gradino.files import decode
+from gradino.intake.litter import is_litter
+from gradino.words import Words
+
+MB = 1_000_000
+MAX_BYTES = 300 * MB
+# Litter included: a tar cannot be listed without unpacking all of it.
+MAX_TAR_BYTES = 1000 * MB
+
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+
+
+class Refused(InputError):
+    """An upload that is not read. `key` names the message, which exists in every language."""
+
+    def __init__(self, key: str, **values: object) -> None:
+        super().__init__(key)
+        self.key, self.values = key, values
+
+    def say(self, words: Words) -> str:
+        return words(f"intake.{self.key}", **self.values)
+
+    def __str__(self) -> str:
+        return self.say(Words())
+
+
+class Damaged(Refused):
+    """A file that cannot be opened. Unlike a hostile one, it does not spoil those beside it."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str  # with forward slashes; a folder's ends in one
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+    is_link: bool = False  # or a pipe or a device
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith("/")
+
+
+def is_archive(name: str) -> bool:
+    return bool(_ARCHIVE.search(name))
+
+
+def without_archive_suffix(name: str) -> str:
+    return _ARCHIVE.sub("", name)
+
+
+def tidy(name: str) -> str:
+    """One spelling for the paths of Windows, macOS and Linux."""
+    if not name.isascii():
+        with suppress(UnicodeEncodeError):
+            raw = name.encode(errors="surrogateescape")
+            name = name if raw == name.encode(errors="replace") else decode(raw)
+        name = unicodedata.normalize("NFC", name)
+    return re.sub(r"(?:^|(?<=/))\.(?:/+|$)|(?<=/)/+", "", name.replace("\\", "/"))
+
+
+def file_entry(path: Path) -> Entry:
+    if not path.is_file():
+        raise InputError(f"There is no file or folder at {path}.")
+    name = tidy(path.name)
+    return Entry(name, path.stat().st_size, partial(_read_file, path, name))
+
+
+def folder_entries(folder: Path, skip: Callable[[Path], bool] = lambda _: False) -> list[Entry]:
+    """All below `folder`. Links are not followed, and folders of litter not entered."""
+    entries = []
+    pending = [(folder, "")]
+    while pending:
+        here, prefix = pending.pop()
+        try:
+            with os.scandir(here) as scan:
+                children = [(child.name, child.stat(follow_symlinks=False)) for child in scan]
+        except OSError:
+            entries.append(Entry(f"{prefix}?.py", read=partial(_deny, prefix or folder.name)))
+            continue
+        for name, status in children:
+            path, shown = here / name, prefix + tidy(name)
+            if stat.S_ISREG(status.st_mode):
+                entries.append(Entry(shown, status.st_size, partial(_read_file, path, shown)))
+            elif not stat.S_ISDIR(status.st_mode):
+                entries.append(Entry(shown, is_link=True))
+            elif not skip(path):
+                entries.append(Entry(f"{shown}/"))
+                if not is_litter(shown):
+                    pending.append((path, f"{shown}/"))
+    return sorted(entries, key=lambda entry: entry.path)
+
+
+def _read_file(path: Path, name: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return _deny(name)
+
+
+def _deny(name: str) -> bytes:
+    raise Refused("no_access", file=name)
+
+
+def archive_entries(source: IO[bytes], name: str) -> list[Entry]:
+    """The members of a zip or a tar, whichever the content is. `source` must stay open."""
+    with _opening(name):
+        head = source.read(300)
+        source.seek(0)
+        if head.startswith((b"Rar!", b"7z\xbc\xaf")):
+            raise Damaged("other_archive", file=name)
+        for magic, module in _COMPRESSIONS.items():
+            if head.startswith(magic):
+                return list(_tar_entries(import_module(module).open(source)))
+        if head[257:262] == b"ustar":
+            return list(_tar_entries(source))
+        archive = zipfile.ZipFile(source)
+        return [_zip_entry(archive, member, name) for member in archive.infolist()]
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused:
+        raise
+    # Each format and each compression has errors of its own for a damaged file.
+    except Exception as error:
+        raise Damaged("damaged_archive", file=name) from error
+
+
+def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Entry:
+    def read() -> bytes:
+        if member.flag_bits & _ENCRYPTED_FLAG:
+            raise Damaged("encrypted", file=name)
+        # Asking for the stated size keeps a member that lies about it from filling the memory.
+        with _opening(name), archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+
+    is_link = stat.S_ISLNK(member.external_attr >> 16)
+    return Entry(tidy(_zip_name(member)), member.file_size, read, is_link)
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    """Many tools write UTF-8 without saying so; Windows writes the console's code page."""
+    if member.flag_bits & _UTF8_FLAG:
+        return member.filename
+    try:
+        return member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
+
+
+class _Bounded(io.RawIOBase):
+    """A stream that refuses to go on past `MAX_TAR_BYTES`."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self._left = stream, MAX_TAR_BYTES
+
+    def read(self, size: int = -1) -> bytes:
+        self._left -= size
+        if self._left < 0:
+            raise Refused("too_big", limit=MAX_BYTES // MB)
+        return self._stream.read(size)
+
+
+def _tar_entries(stream: IO[bytes]) -> Iterator[Entry]:
+    """A tar can only be read from start to end, so its contents are kept as they pass."""
+    kept = 0
+    with tarfile.open(fileobj=_Bounded(stream), mode="r|", encoding="utf-8") as archive:
+        for member in archive:
+            path = tidy(member.name + "/" * member.isdir())
+            if is_litter(path) or not member.isfile():
+                yield Entry(path, is_link=not (member.isfile() or member.isdir()))
+                continue
+            kept += member.size
+            if kept > MAX_BYTES:
+                raise Refused("too_big", limit=MAX_BYTES // MB)
+            content = archive.extractfile(member)
+            assert content is not None
+            yield Entry(path, member.size, partial(bytes, content.read()))

@@ -1,0 +1,140 @@
+"""Which of several files counts for a required name."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from posixpath import commonpath
+
+from gradino.assignment import Assignment
+from gradino.intake.bindings import Effort
+from gradino.intake.entries import is_archive
+from gradino.intake.modules import Modules
+from gradino.intake.sources import Source
+from gradino.source import Statement
+
+_SET_ASIDE = re.compile(
+    r"(?<![a-z])(old|backups?|bak|drafts?|scratch|vecchi[aeo]?|bozz[ae])(?![a-z])", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    source: Source
+    statement: Statement
+    effort: Effort
+    # The exercise's own file holds this answer, or imports it.
+    is_own: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    source: Source
+    attempted: bool
+    # Differing attempts: with as good a claim, and with a lesser one that is worth a note.
+    rivals: list[Source] = field(default_factory=list)
+    overruled: list[Source] = field(default_factory=list)
+
+
+class Chooser:
+    def __init__(self, sources: list[Source], modules: Modules, assignment: Assignment) -> None:
+        self._sources, self._modules, self._assignment = sources, modules, assignment
+        self._required = assignment.names
+
+    def choose(self, name: str) -> Choice | None:
+        candidates = list(self._candidates(name))
+        attempts = [c for c in candidates if c.effort > Effort.STUB]
+        if not attempts:
+            stubs = _prefer(candidates, lambda c: c.effort == Effort.STUB)
+            best = _strongest(stubs)[:1]
+            return Choice(best[0].source, best[0].effort != Effort.STUB) if best else None
+        first, *equals = _strongest(attempts)
+        # A copy in another exercise's file is there for that exercise's own use.
+        lesser = [c for c in attempts if c not in (first, *equals) and not _is_borrowed(c)]
+        differing = self._differing
+        return Choice(first.source, True, differing(first, equals), differing(first, lesser))
+
+    def _differing(self, chosen: Candidate, others: list[Candidate]) -> list[Source]:
+        def fingerprint(candidate: Candidate) -> frozenset[str]:
+            return candidate.source.bindings.fingerprint(candidate.statement, self._required)
+
+        others = [other for other in others if other.source.text != chosen.source.text]
+        return [other.source for other in others if fingerprint(other) != fingerprint(chosen)]
+
+    def _candidates(self, name: str) -> Iterator[Candidate]:
+        exercise = self._assignment.exercise_of(name)
+        is_value = name in exercise.values
+        for source in self._sources:
+            is_own = source.named_after == exercise.name and not source.is_notebook
+            effort, statement = source.bindings.best(name, is_value)
+            if effort <= Effort.STUB and (lender := self._lender(source, name, is_value)):
+                if is_own and lender.effort > Effort.STUB:
+                    yield Candidate(lender.source, lender.statement, lender.effort, True)
+                if effort < Effort.STUB:
+                    continue
+            elif effort == Effort.POSSIBLE and (is_own or self._renames(source, name)):
+                effort = Effort.ALIAS
+            if statement and effort:
+                yield Candidate(source, statement, effort, is_own)
+
+    def _lender(self, source: Source, name: str, is_value: bool) -> Candidate | None:
+        """The student's other file from which `source` imports `name`."""
+        for module, original in source.bindings.imported(name):
+            for lender in self._modules.nearest(module, source.folder):
+                effort, statement = lender.bindings.best(name, is_value)
+                if original == name and lender is not source and statement:
+                    return Candidate(lender, statement, effort, False)
+        return None
+
+    def _renames(self, source: Source, name: str) -> bool:
+        """As in `from helpers import my_mse as mse`."""
+        return any(
+            original != name and self._modules.nearest(module, source.folder)
+            for module, original in source.bindings.imported(name)
+        )
+
+
+def _strongest(candidates: list[Candidate]) -> list[Candidate]:
+    """Those with the best claim. Each rule speaks only where the ones before it tie."""
+    proper = [c for c in candidates if c.is_own or c.source.is_notebook]
+    candidates = _without_packed_copies(candidates, proper)
+    candidates = _prefer(candidates, lambda c: not _SET_ASIDE.search(_below_shared(c, candidates)))
+    candidates = _prefer(candidates, lambda c: c.is_own)
+    if any(c.source.is_notebook for c in candidates):
+        candidates = _prefer(candidates, lambda c: not _is_borrowed(c))
+        candidates = _prefer(candidates, lambda c: c.effort != Effort.ALIAS)
+        candidates = _prefer(candidates, lambda c: not c.source.is_notebook)
+        candidates = _prefer(candidates, lambda c: bool(c.source.named_after))
+    candidates = _without_packed_copies(candidates, candidates)
+    return sorted(candidates, key=lambda c: (len(c.source.path), c.source.path))
+
+
+def _prefer(candidates: list[Candidate], test: Callable[[Candidate], bool]) -> list[Candidate]:
+    return [candidate for candidate in candidates if test(candidate)] or candidates
+
+
+def _is_borrowed(candidate: Candidate) -> bool:
+    source = candidate.source
+    return bool(source.named_after) and not (candidate.is_own or source.is_notebook)
+
+
+def _without_packed_copies(candidates: list[Candidate], loose: list[Candidate]) -> list[Candidate]:
+    """An archive that lies beside the work was made from it earlier."""
+    places = {_archive(candidate) for candidate in loose}
+    return [
+        candidate
+        for candidate in candidates
+        if not any(map(_archive(candidate).startswith, places - {_archive(candidate)}))
+    ]
+
+
+def _archive(candidate: Candidate) -> str:
+    """The path of the innermost archive around the file, or "" for a loose one."""
+    parts = candidate.source.path.split("/")[:-1]
+    while parts and not is_archive(parts[-1]):
+        parts.pop()
+    return "".join(f"{part}/" for part in parts)
+
+
+def _below_shared(candidate: Candidate, candidates: list[Candidate]) -> str:
+    shared = commonpath([c.source.folder for c in candidates])
+    return candidate.source.path.removeprefix(shared)

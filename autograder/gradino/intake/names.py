@@ -1,0 +1,28 @@
+"""What a file was called before a browser, an LMS or a file manager renamed it."""
+
+import re
+
+_SUFFIXES = re.compile(r"(\.(py[w3]?|ipynb|txt|json)( ?\(\d+\))?)+$", re.IGNORECASE)
+_COPY_MARK = re.compile(
+    r"^(copy[ _]of|copia[ _]di)[ _]"
+    r"|([ _]?\(\d+\)|[ _-]\d+|[ _-]+cop(y|ia) ?\d*| ?\(cop(y|ia)\)|-[0-9a-f]{8}-[0-9a-f-]{27})$",
+    re.IGNORECASE,
+)
+
+
+def stem(name: str) -> str:
+    """`mse (1).py.txt` gives `mse (1)`."""
+    return _SUFFIXES.sub("", name).strip()
+
+
+def former_stems(name: str) -> list[str]:
+    """The stem, then what is left as each mark of a copy comes off: `mse-1 (2)`, `mse-1`, `mse`."""
+    stems = [stem(name)]
+    while (shorter := stem(_COPY_MARK.sub("", stems[-1], count=1))) not in (stems[-1], ""):
+        stems.append(shorter)
+    return stems
+
+
+def fold(name: str) -> str:
+    """One spelling for `closed_form`, `Closed Form` and `ClosedForm`."""
+    return re.sub(r"[\s_-]", "", name).casefold()

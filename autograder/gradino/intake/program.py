@@ -1,0 +1,172 @@
+"""From one student's files to a `Submission`, with a note on each thing that was assumed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from posixpath import basename, commonpath
+
+from gradino.assignment import Assignment, Exercise
+from gradino.intake.bindings import outline
+from gradino.intake.entries import Entry, Refused, is_archive
+from gradino.intake.homes import Choice, Chooser
+from gradino.intake.modules import Modules
+from gradino.intake.sources import Source, find_sources
+from gradino.intake.unpack import entries_of, unpack
+from gradino.submission import Program, Submission
+from gradino.words import Words
+
+_LISTED = 6
+
+
+def arrange(
+    files: Mapping[str, bytes], assignment: Assignment, words: Words, student: str = ""
+) -> Submission:
+    """The submission in `files`, whose keys are POSIX paths. Archives among them are opened."""
+    return read_entries(entries_of(files), assignment, words, student)
+
+
+def read_submission(
+    path: Path, assignment: Assignment, words: Words, student: str = ""
+) -> Submission:
+    """The submission in a folder, an archive or a single file. Bad content never raises."""
+    return read_entries(entries_of(path), assignment, words, student)
+
+
+def read_entries(
+    entries: list[Entry], assignment: Assignment, words: Words, student: str
+) -> Submission:
+    try:
+        upload = unpack(entries)
+        sources, damaged = find_sources(upload, assignment)
+    except Refused as refusal:
+        return Submission(student, problem="unreadable", notes=[refusal.say(words)])
+    notes = [damage.say(words) for damage in damaged]
+    work = _Work(sources, assignment, words)
+    if not work.choices:
+        notes = notes or [_why_nothing(sources, list(upload.files), assignment, words)]
+        return Submission(student, problem="unreadable", notes=notes)
+    doubts = list(work.doubts())
+    if damaged and not any(choice.attempted for choice in work.choices.values()):
+        doubts.append(words("intake.only_stubs"))
+    if doubts:
+        return Submission(student, "", work.program(), "needs_review", [*notes, *doubts])
+    return Submission(student, program=work.program(), notes=[*work.notes(), *notes])
+
+
+def _why_nothing(
+    sources: list[Source], paths: list[str], assignment: Assignment, words: Words
+) -> str:
+    if sources:
+        files = _listed(source.name for source in sources)
+        return words("intake.no_answers", files=files, names=_listed(assignment.names))
+    if paths:
+        return words("intake.no_python", files=_listed(map(basename, paths)))
+    return words("intake.empty")
+
+
+def _listed(items: Iterable[str]) -> str:
+    unique = list(dict.fromkeys(items))
+    return ", ".join(unique[:_LISTED]) + ", ..." * (len(unique) > _LISTED)
+
+
+class _Work:
+    """The files that count, and what each is imported as."""
+
+    def __init__(self, sources: list[Source], assignment: Assignment, words: Words) -> None:
+        self._sources, self._assignment, self._words = sources, assignment, words
+        self._modules = Modules(sources, assignment.packages)
+        chooser = Chooser(sources, self._modules, assignment)
+        choices = {name: chooser.choose(name) for name in assignment.names}
+        self.choices: dict[str, Choice] = {name: c for name, c in choices.items() if c}
+        ranked = sorted(self.choices.values(), key=lambda choice: not choice.attempted)
+        self._homes = list(dict.fromkeys(choice.source for choice in ranked))
+        self._folder = self._homes[0].folder if self._homes else ""
+        self._imports = self._importable()
+        self._used = list(dict.fromkeys([*self._homes, *self._imports.values()]))
+        self._root = commonpath([source.folder for source in self._used] or [""])
+
+    def program(self) -> Program:
+        return Program(
+            files=dict(sorted((self._key(source), source.text) for source in self._used)),
+            modules={name: self._key(source) for name, source in sorted(self._imports.items())},
+            homes={name: self._key(choice.source) for name, choice in self.choices.items()},
+            untouched=[name for name, choice in self.choices.items() if not choice.attempted],
+        )
+
+    def _key(self, source: Source) -> str:
+        return source.path.removeprefix(f"{self._root}/")
+
+    def _importable(self) -> dict[str, Source]:
+        imported = {name for source in self._sources for name in source.imports}
+        wrappers = set(self._folder.split("/")) - imported
+        found = {
+            name: self._modules.nearest(name, self._folder)
+            for name in self._modules.names()
+            if "." not in name or name.partition(".")[0] not in wrappers
+        }
+        imports = {name: min(near, key=self._merit) for name, near in found.items() if near}
+        for exercise in self._assignment.exercises:
+            if source := self._module_of(exercise, imports.get(exercise.name)):
+                imports[exercise.name] = source
+        return imports
+
+    def _merit(self, source: Source) -> tuple[int, int]:
+        answers = sum(c.attempted and c.source is source for c in self.choices.values())
+        return -answers, len(source.name)
+
+    def _module_of(self, exercise: Exercise, own: Source | None) -> Source | None:
+        """The exercise's own file, unless the work was done in another."""
+        choices = [self.choices[name] for name in exercise.names if name in self.choices]
+        homes = [choice.source for choice in choices if choice.attempted]
+        named = [home for home in homes if home.named_after == exercise.name]
+        if own and not named and (not homes or own.bindings.has_helpers(self._assignment.names)):
+            return own
+        homes = named or homes or [choice.source for choice in choices]
+        return max(homes, key=homes.count, default=None)
+
+    def doubts(self) -> Iterator[str]:
+        """Why a person must decide what to grade."""
+        disputes = defaultdict(list)
+        for name, choice in self.choices.items():
+            if choice.rivals:
+                disputes[_listed(s.path for s in [choice.source, *choice.rivals])].append(name)
+        for module in sorted({name for home in self._homes for name in home.imports}):
+            for copies in self._copies_of_helper(module):
+                disputes[_listed(copy.path for copy in copies)].append(module)
+        for files, names in disputes.items():
+            yield self._words("intake.ambiguous", names=_listed(names), files=files)
+
+    def _copies_of_helper(self, module: str) -> Iterator[list[Source]]:
+        copies = [s for s in self._modules.nearest(module, self._folder) if not s.named_after]
+        exact = [copy for copy in copies if copy.name == f"{module}.py"]
+        # `part_2.py` beside `part.py` is no copy if it is imported as well.
+        imported = {f"{name}.py" for source in self._sources for name in source.imports}
+        copies = [copy for copy in copies if copy in exact or copy.name not in imported]
+        if len(copies) > 1 and len({tuple(outline(copy.text)) for copy in copies}) > 1:
+            yield copies
+
+    def notes(self) -> Iterator[str]:
+        words = self._words
+        if self._root and ("/" in self._root or not is_archive(self._root)):
+            yield words("intake.wrapped", folder=self._root)
+        for source in self._used:
+            if source.encoding != "utf-8":
+                yield words("intake.encoding", file=self._key(source), encoding=source.encoding)
+        for source in self._homes:
+            yield from self._notes_on_home(source)
+        overruled = defaultdict(list)
+        for name, choice in self.choices.items():
+            for other in choice.overruled:
+                overruled[choice.source, other].append(name)
+        for (chosen, other), names in overruled.items():
+            files = {"file": self._key(chosen), "other": self._key(other)}
+            yield words("intake.overruled", names=", ".join(names), **files)
+
+    def _notes_on_home(self, source: Source) -> Iterator[str]:
+        file, own = self._key(source), f"{source.named_after}.py"
+        names = [name for name, c in self.choices.items() if c.source is source and c.attempted]
+        guests = [name for name in names if self._assignment.exercise_of(name).file != own]
+        if len(guests) < len(names) and file != own:
+            yield self._words("intake.renamed", file=file, expected=own)
+        if guests:
+            yield self._words("intake.elsewhere", names=", ".join(guests), file=file)

@@ -1,0 +1,105 @@
+"""The files of an upload that hold Python, as text."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from posixpath import basename, dirname
+
+from gradino.assignment import Assignment
+from gradino.files import decode, encoding_of
+from gradino.intake.bindings import Bindings
+from gradino.intake.entries import MB, Damaged, Refused
+from gradino.intake.names import fold, former_stems
+from gradino.intake.notebook import notebook_text
+from gradino.intake.unpack import Unpacked
+
+MAX_CODE = 2 * MB
+
+_PYTHON = re.compile(r"\.py[w3]?( ?\(\d+\))?(\.txt)?$", re.IGNORECASE)
+_MAYBE_PYTHON = re.compile(r"^[^.]*[^.~#]$|\.(txt|ipynb)$", re.IGNORECASE)
+_BACKUP = re.compile(r"(~|#|\.(bak|orig|old|save|swp|tmp))$", re.IGNORECASE)
+_KIT_FILE = re.compile(r"(^|/)(tests/test_[^/]*|check|submit|conftest|plots)\.py$")
+_CODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_IMPORT = re.compile(r"\b(?:from|import)[ \t]+\.*(\w+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    path: str
+    text: str
+    encoding: str
+    is_notebook: bool
+    # The exercise that the file is named after, or for a notebook the assignment.
+    named_after: str | None
+
+    @property
+    def name(self) -> str:
+        return basename(self.path)
+
+    @property
+    def folder(self) -> str:
+        return dirname(self.path)
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        return Bindings(self.text)
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """The first word of each import, and a few words of comments."""
+        return set(_IMPORT.findall(self.text))
+
+
+def find_sources(upload: Unpacked, assignment: Assignment) -> tuple[list[Source], list[Damaged]]:
+    """The student's code, and the files that may hold more of it but cannot be opened."""
+    sources, damaged = [], list(upload.damaged)
+    for path, content in sorted(upload.files.items()):
+        if source := _read(path, content, assignment):
+            sources.append(source)
+        elif path.lower().endswith((".ipynb", ".ipynb.txt", ".ipynb.json")):
+            damaged.append(Damaged("damaged_notebook", file=path))
+        elif path.lower().endswith((".rar", ".7z")):
+            damaged.append(Damaged("other_archive", file=path))
+    own = [s for s in sources if s.named_after or not _KIT_FILE.search(s.path)]
+    # A student's helper may share its name with a file of the kit.
+    imported = {f"{module}.py" for source in own for module in source.imports}
+    sources = own + [s for s in sources if s.name in imported and s not in own]
+    if sum(len(source.text) for source in sources) > MAX_CODE:
+        raise Refused("too_much_code", limit=MAX_CODE // MB)
+    return sources, damaged
+
+
+def _read(path: str, content: bytes, assignment: Assignment) -> Source | None:
+    name = basename(path)
+    is_json = content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    if _BACKUP.search(name) or not (is_json or _PYTHON.search(name) or _MAYBE_PYTHON.search(name)):
+        return None
+    text, encoding = _decode(content)
+    if is_json and (code := notebook_text(text, assignment.names)) is not None:
+        return Source(path, code, encoding, True, _named_after(name, [assignment.name]))
+    if not (_PYTHON.search(name) or (not is_json and _defines_any(text, assignment.names))):
+        return None
+    exercises = [exercise.name for exercise in assignment.exercises]
+    return Source(path, text, encoding, False, _named_after(name, exercises))
+
+
+def _decode(content: bytes) -> tuple[str, str]:
+    encoding = encoding_of(content)
+    # A coding line outlives the encoding that it names, so it only replaces a guess.
+    if not encoding.startswith("utf") and (declared := _CODING.match(content[:400])):
+        with suppress(LookupError, ValueError):
+            codec = declared[1].decode()
+            if content[:1].decode(codec) == chr(content[0]):
+                return decode(content.decode(codec).encode()), codec
+    return decode(content), encoding
+
+
+def _defines_any(text: str, names: list[str]) -> bool:
+    definitions = re.findall(r"^(?:def|class) +(\w+)|^(\w+) *=", text, re.MULTILINE)
+    return any((defined or assigned) in names for defined, assigned in definitions)
+
+
+def _named_after(name: str, candidates: list[str]) -> str | None:
+    folded = {fold(candidate): candidate for candidate in candidates}
+    return next(filter(None, (folded.get(fold(stem)) for stem in former_stems(name))), None)

@@ -1,0 +1,116 @@
+"""One student's upload as files in memory, within limits that real uploads stay far below."""
+
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from gradino.intake.entries import (
+    MAX_BYTES,
+    MB,
+    Damaged,
+    Entry,
+    Refused,
+    archive_entries,
+    file_entry,
+    folder_entries,
+    is_archive,
+)
+from gradino.intake.litter import litter_among
+
+__all__ = ["Refused", "Unpacked", "entries_of", "read_upload", "unpack"]
+
+MAX_FILES = 10_000
+MAX_NESTING = 5
+# Litter included: listing a zip takes time for each member.
+MAX_ZIP_MEMBERS = 200_000
+
+_LEAVES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
+_NEVER_CODE = re.compile(
+    r"\.(pdf|docx|xlsx|pptx|od[tsp]|pages|html?|png|jpe?g|gif|heic|svg|mp4|mov|csv|np[yz]|pkl|pyc"
+    r"|exe|dll|so|whl|jar|rar|7z)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Unpacked:
+    """Files by path, in which an archive is a folder. One that cannot hold code is left empty."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    damaged: list[Damaged] = field(default_factory=list)
+    _bytes: int = 0
+    _count: int = 0
+
+    def add(self, entries: list[Entry], archive: str = "", depth: int = 0) -> None:
+        for entry in self._admit(entries, archive):
+            path = archive + entry.path
+            try:
+                content = b"" if _NEVER_CODE.search(path) else entry.read()
+            except Damaged as damage:
+                # Without this file, the rest of its archive would get a wrong grade.
+                raise damage if archive else Refused(damage.key, **damage.values) from None
+            if is_archive(path) or content.startswith(b"PK\x03\x04"):
+                self._open(path, content, depth + 1)
+                continue
+            while path in self.files:  # an archive may hold one name twice
+                path = re.sub(r"(\.[^./]*)?$", r" (2)\1", path, count=1)
+            self.files[path] = content
+
+    def _admit(self, entries: list[Entry], archive: str) -> list[Entry]:
+        """The files that are not litter, checked before any of them is read."""
+        is_litter = litter_among(entry.path for entry in entries)
+        files = []
+        for entry in entries:
+            if _LEAVES.search(entry.path):
+                raise Refused("leaves", file=entry.path)
+            if not entry.path or is_litter(entry.path):
+                continue
+            if entry.is_link:
+                raise Refused("link", file=archive + entry.path)
+            if not entry.is_folder:
+                files.append(entry)
+        self._count += len(files)
+        self._bytes += sum(f.size for f in files if archive or not _NEVER_CODE.search(f.path))
+        if self._count > MAX_FILES:
+            raise Refused("too_many", limit=MAX_FILES)
+        if self._bytes > MAX_BYTES:
+            raise Refused("too_big", limit=MAX_BYTES // MB)
+        return files
+
+    def _open(self, path: str, content: bytes, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise Refused("too_deep", limit=MAX_NESTING)
+        if content.count(b"PK\x01\x02") > MAX_ZIP_MEMBERS:
+            raise Refused("too_many", limit=MAX_FILES)
+        before = len(self.files)
+        try:
+            self.add(archive_entries(io.BytesIO(content), path), f"{path}/", depth)
+        except Damaged as damage:
+            self.damaged.append(damage)
+            while len(self.files) > before:
+                self.files.popitem()
+
+
+def unpack(entries: list[Entry]) -> Unpacked:
+    """Read the entries and the archives among them. Raises `Refused`."""
+    unpacked = Unpacked()
+    unpacked.add(entries)
+    return unpacked
+
+
+def entries_of(upload: Path | Mapping[str, bytes]) -> list[Entry]:
+    if not isinstance(upload, Path):
+        return [Entry(path, len(data), partial(bytes, data)) for path, data in upload.items()]
+    return folder_entries(upload) if upload.is_dir() else [file_entry(upload)]
+
+
+def read_upload(path: Path) -> dict[str, bytes]:
+    """The files of a folder, an archive or a single file, without litter. Raises `Refused`."""
+    unpacked = unpack(entries_of(path))
+    if unpacked.damaged and not unpacked.files:
+        raise unpacked.damaged[0]
+    own = f"{path.name}/" if path.is_file() else ""
+    return {name.removeprefix(own): content for name, content in unpacked.files.items()}
