@@ -1,0 +1,107 @@
+"""Pictures of Homework 1. Every line in them is computed by your own functions."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+BLUE, GREEN, RED = "#0072b2", "#009e73", "#d55e00"
+
+
+def noisy_line():
+    """Twenty made-up samples of one feature."""
+    rng = np.random.default_rng(3)
+    x = np.linspace(-1, 3, 20)
+    return x, 1.5 * x + 1 + rng.normal(scale=0.6, size=20)
+
+
+def features(student, x):
+    return np.reshape(student.add_bias(x[:, None]), (len(x), 2))
+
+
+def number(value):
+    return np.asarray(value, dtype=float).item()
+
+
+def two_panels():
+    figure = Figure(figsize=(10, 4.2), layout="constrained")
+    return figure, *figure.subplots(1, 2)
+
+
+def fit(student, text):
+    x, y = noisy_line()
+    X = features(student, x)
+    y_hat = np.ravel(student.predict(X, np.ravel(student.least_squares(X, y))))
+    figure, left, right = two_panels()
+    left.plot(x, y, "o", color=BLUE, label=text("data"))
+    left.plot(x, y_hat, color=RED, label=text("fit"))
+    left.vlines(x, y, y_hat, color="gray", zorder=1, label=text("residual"))
+    left.set(title=text("fit_title"), xlabel="x", ylabel="y")
+    left.legend()
+    right.axhline(0, color=RED)
+    right.vlines(x, 0, y_hat - y, color="gray", zorder=1)
+    right.plot(x, y_hat - y, "o", color=BLUE)
+    title = f"{text('residuals_title')} (MSE = {number(student.mse(y, y_hat)):.3f})"
+    right.set(title=title, xlabel="x", ylabel=f"{text('residual')}, ŷ − y")
+    return figure
+
+
+def contours(axes, student, X, y):
+    slopes, biases = np.linspace(-2, 5, 29), np.linspace(-3, 4, 29)
+    heights = [
+        [number(student.mse(y, np.ravel(student.predict(X, np.array([a, b]))))) for a in slopes]
+        for b in biases
+    ]
+    levels = [1, 2, 4, 8, 16, 32]
+    lines = axes.contour(slopes, biases, heights, levels, colors="silver", linewidths=0.8)
+    axes.clabel(lines, fmt="%g", colors="gray", fontsize=8)
+    # Fixed limits let a diverging path leave the picture.
+    axes.set(xlim=slopes[[0, -1]], ylim=biases[[0, -1]])
+
+
+def descents(student, text):
+    x, y = noisy_line()
+    X, start, steps = features(student, x), np.array([1.5, -2.0]), 20
+    figure, left, right = two_panels()
+    contours(left, student, X, y)
+    for key, lr, color in [
+        ("diverging_step", 0.35, RED),
+        ("good_step", 0.15, GREEN),
+        ("small_step", 0.01, BLUE),
+    ]:
+        runs = [student.gradient_descent(X, y, start.copy(), lr, k) for k in range(1, steps + 1)]
+        path = np.array([start, *(np.ravel(w) for w, _ in runs)])
+        style = {"color": color, "marker": "o", "markersize": 3, "linewidth": 1}
+        # Once a path has left the picture, its later crossings would only cover the others.
+        gone = np.flatnonzero(abs(path[:, 0] - start[0]) > 3.5)
+        left.plot(*path[: gone[0] + 1 if len(gone) else None].T, **style)
+        right.semilogy(np.ravel(runs[-1][1]), label=f"lr = {lr}: {text(key)}", **style)
+    left.plot(*start, "s", color="black", label=text("start"))
+    left.set(title=text("paths_title"), xlabel=text("slope"), ylabel=text("bias"))
+    left.legend(loc="lower left")
+    right.set(title=text("curves_title"), xlabel=text("step"), ylabel="MSE")
+    right.set_xticks(range(0, steps + 1, 5))
+    right.legend()
+    return figure
+
+
+def losses(student, text):
+    residuals, shifts = np.linspace(-3, 3, 61), np.linspace(0, 15, 31)
+    _, y = noisy_line()
+    y_hat = y + np.resize([-0.5, 0.5], len(y))
+    figure, left, right = two_panels()
+    for key, color, loss in [
+        ("squared", RED, student.mse),
+        ("absolute", BLUE, student.absolute_loss),
+        ("huber", GREEN, lambda y, y_hat: student.huber_loss(y, y_hat, 1.0)),
+    ]:
+        alone = [number(loss(np.zeros(1), np.array([e]))) for e in residuals]
+        left.plot(residuals, alone, color=color, label=text(key))
+        spoiled = [number(loss(np.append(y[0] + shift, y[1:]), y_hat.copy())) for shift in shifts]
+        right.plot(shifts, spoiled, color=color, label=text(key))
+    left.set(title=text("losses_title"), xlabel=text("residual"), ylabel=text("loss"))
+    right.set(title=text("outlier_title"), xlabel=text("outlier"), ylabel=text("loss"))
+    left.legend()
+    right.legend()
+    return figure
+
+
+PICTURES = {"closed_form": [fit], "gradient_descent": [descents], "huber": [losses]}
