@@ -8,13 +8,20 @@ from pathlib import Path
 from gradino.assignment import Assignment
 from gradino.errors import InputError
 from gradino.files import safe_name, write_atomically
+from gradino.publish.class_list import read_class_list
+from gradino.publish.decisions import ADJUSTMENTS, EXTENSIONS
+from gradino.publish.enrolment import ROSTERS, WORKSHEETS, keep_roster, keep_worksheet
 from gradino.publish.gradebook import Gradebook, read_gradebook
 from gradino.publish.grades_csv import grades_csv
+from gradino.publish.pages import MOODLE_ZIP, TEMPLATES, write_pages
+from gradino.publish.policy import POLICY
 from gradino.publish.record import RECORD, Record
+from gradino.publish.report import report_html
 from gradino.submission import Submission
 
 # All that is written anew, and so must not be someone else's.
-OURS = ["grades.csv", "report.html", "moodle-feedback.zip", "results", "feedback", "sources"]
+OURS = ["grades.csv", "report.html", MOODLE_ZIP, "results", "feedback", "sources"]
+DECISIONS = [POLICY, EXTENSIONS, ADJUSTMENTS]
 
 
 @contextmanager
@@ -42,6 +49,9 @@ def start(out: Path, assignment: Assignment, lang: str) -> None:
             "choose another --out."
         )
     Record.of(assignment, lang).save(out)
+    for name in DECISIONS:
+        if not (out / name).exists():
+            write_atomically(out / name, (TEMPLATES / name).read_bytes())
 
 
 def sources_of(out: Path, student: str) -> Path:
@@ -65,8 +75,32 @@ def write_sources(out: Path, submission: Submission) -> None:
 
 
 @file_errors()
-def publish(out: Path) -> Gradebook:
-    """Apply the TA's decisions to the stored results, and write all that follows from them."""
-    book = read_gradebook(out)
-    write_atomically(out / "grades.csv", grades_csv(book))
+def publish(out: Path, roster: Path | None = None, worksheet: Path | None = None) -> Gradebook:
+    """Apply the TA's decisions to the stored results, and write all that follows from them.
+
+    A `roster` or a Moodle `worksheet` is kept in `out` once it has proved usable.
+    """
+    new_roster = read_class_list(roster) if roster else None
+    new_worksheet = read_class_list(worksheet) if worksheet else None
+    if new_worksheet and new_worksheet.lms != "moodle":
+        raise InputError(f"{worksheet} is not a Moodle grading worksheet: give it as --roster.")
+    book = read_gradebook(out, new_roster, new_worksheet)
+    if new_roster:
+        keep_roster(out, new_roster)
+    if new_worksheet:
+        keep_worksheet(out, new_worksheet)
+    write_all(book)
     return book
+
+
+def write_all(book: Gradebook) -> None:
+    write_atomically(book.out / "grades.csv", grades_csv(book))
+    write_pages(book)
+    write_atomically(book.out / "report.html", report_html(book))
+
+
+def refuse_to_replace(out: Path, target: Path) -> None:
+    """Refuse a path for another file if `out` has a use for it."""
+    used = [*OURS, *DECISIONS, *ROSTERS, RECORD, WORKSHEETS]
+    if any(target.resolve().is_relative_to((out / name).resolve()) for name in used):
+        raise InputError(f"{target} is one of the files that {out} needs: name another.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from gradino.publish.text import rounded
-from gradino.result import CheckResult, Result
+from gradino.result import CheckResult, FunctionResult, Result
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Grade:
     email: str = ""
     other_ids: list[str] = field(default_factory=list)
     submitted: datetime | None = None
+    matched_by_name: bool = False  # nothing surer ties the result to a class list
+    listed_only: bool = False  # on a class list, but not in results/
     # What was decided.
     deadline: datetime | None = None
     extended: bool = False
@@ -40,8 +42,21 @@ class Grade:
         return f"{self.name} ({self.student})" if named else self.student
 
     @property
+    def functions(self) -> list[FunctionResult]:
+        return [f for exercise in self.result.exercises.values() for f in exercise.functions]
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [check for function in self.functions for check in function.checks]
+
+    @property
+    def mistakes(self) -> list[str]:
+        exercises = self.result.exercises.values()
+        return list(dict.fromkeys(name for exercise in exercises for name in exercise.mistakes))
+
+    @property
     def waived_points(self) -> float:
-        return sum(check.points - check.earned for check in self.waived)
+        return 0 if self.by_hand else sum(check.points - check.earned for check in self.waived)
 
     @property
     def penalty(self) -> float:
@@ -77,4 +92,4 @@ class Grade:
 
     @property
     def has_page(self) -> bool:
-        return self.result.status != "missing" or self.by_hand is not None
+        return not self.listed_only or self.by_hand is not None

@@ -63,12 +63,11 @@ def _students(book: Gradebook) -> Table:
     table.add_column("Total", justify="right", no_wrap=True)
     table.add_column("Mistakes", overflow="fold")
     for grade in book.grades:
-        mistakes = [m for exercise in grade.result.exercises.values() for m in exercise.mistakes]
         table.add_row(
             Text(one_line(grade.label)),
             Text(grade.result.status, "yellow" if grade.needs_a_look else ""),
             number(grade.total),
-            Text(some(list(dict.fromkeys(mistakes)), 3)),
+            Text(some(grade.mistakes, 3)),
         )
     return table
 

@@ -1,0 +1,100 @@
+"""`report.html`: the class at a glance, for staff only."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from statistics import mean, median
+
+from gradino.publish.grade import Grade
+from gradino.publish.gradebook import Gradebook
+from gradino.publish.pages import templates
+from gradino.result import CheckResult
+
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    name: str
+    points: float
+    mean: float
+    shares: dict[str, float]  # of the graded: full, partial, zero, unattempted
+    hardest: CheckResult | None
+    failed_hardest: int
+
+
+@dataclass(frozen=True)
+class Alike:
+    """Wrong answers to one function that act alike, and match no catalogued mistake."""
+
+    function: str
+    feedback: str  # the first student's
+    grades: list[Grade]
+
+
+def report_html(book: Gradebook) -> str:
+    graded = [grade for grade in book.grades if grade.result.status == "graded"]
+    totals = book.totals
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            book=book,
+            graded=len(graded),
+            mean=mean(totals) if totals else None,
+            median=median(totals) if totals else None,
+            missing=[g for g in book.grades if g.result.status == "missing" and not g.by_hand],
+            looks=[grade for grade in book.grades if grade.needs_a_look],
+            histogram=histogram(totals, book.record.maximum),
+            exercises=[d for name in book.record.points if (d := difficulty(graded, name))],
+            mistakes=ranked_mistakes(graded),
+            alike=unnamed_groups(graded),
+        )
+    )
+
+
+def histogram(totals: list[float], maximum: float) -> list[int]:
+    """Counts by tenths of the maximum. The last one includes it."""
+    bins = Counter(min(math.floor(round(t * _BINS / maximum, 9)), _BINS - 1) for t in totals)
+    return [bins[index] for index in range(_BINS)]
+
+
+def difficulty(graded: list[Grade], name: str) -> Difficulty | None:
+    answers = [grade.result.exercises[name] for grade in graded if name in grade.result.exercises]
+    if not answers:
+        return None
+    outcomes: Counter[str] = Counter()
+    failed: Counter[CheckResult] = Counter()
+    for answer in answers:
+        tried = [f for f in answer.functions if f.state in ("right", "wrong")]
+        failed.update(check for f in tried for check in f.checks if not check.passed)
+        if answer.score >= answer.max_score:
+            outcomes["full"] += 1
+        else:
+            outcomes["partial" if answer.score else "zero" if tried else "unattempted"] += 1
+    hardest = max(failed, key=lambda check: failed[check], default=None)
+    return Difficulty(
+        name=name,
+        points=answers[0].max_score,
+        mean=mean(answer.score for answer in answers),
+        shares={k: outcomes[k] / len(answers) for k in ("full", "partial", "zero", "unattempted")},
+        hardest=hardest,
+        failed_hardest=max(failed.values(), default=0),
+    )
+
+
+def ranked_mistakes(graded: list[Grade]) -> list[tuple[str, int]]:
+    """Each id with the number of students who made it, commonest first."""
+    made = Counter(mistake for grade in graded for mistake in grade.mistakes)
+    return sorted(made.items(), key=lambda item: (-item[1], item[0]))
+
+
+def unnamed_groups(graded: list[Grade]) -> list[Alike]:
+    groups: dict[tuple[str, str], Alike] = {}
+    for grade in graded:
+        for function in grade.functions:
+            if function.state == "wrong" and function.behaviour and not function.mistakes:
+                first = Alike(function.name, function.feedback, [])
+                groups.setdefault((function.name, function.behaviour), first).grades.append(grade)
+    shared = [group for group in groups.values() if len(group.grades) > 1]
+    return sorted(shared, key=lambda group: -len(group.grades))
