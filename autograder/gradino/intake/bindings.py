@@ -9,14 +9,14 @@ from enum import IntEnum
 from gradino.source import Broken, Statement, is_untouched, statements
 
 _DEF_LINE = re.compile(r"^\s*(?:def|class)\s+(\w+)", re.MULTILINE)
-_MAKES_FUNCTION = re.compile(r"\b(partial|vectorize|cache|wraps)\b")
+_WRAPPERS = {"partial", "vectorize", "cache"}
 
 
 class Effort(IntEnum):
     """How surely a statement is meant as the answer."""
 
     NONE = 0
-    POSSIBLE = 1  # `mse = f(...)`, or a library's function: far more often a demo
+    POSSIBLE = 1  # an import, or `mse = f(...)`, which is far more often a demo
     STUB = 2
     ALIAS = 3  # `predict = np.dot`
     WRITTEN = 4
@@ -31,8 +31,43 @@ class Bindings:
 
     def best(self, name: str, is_value: bool) -> tuple[Effort, Statement | None]:
         """The last of the statements that try hardest to answer `name`."""
-        tries = [(_effort(s, is_value), s) for s in reversed(self._by_name.get(name, []))]
+        tries = [(self._effort(s, is_value), s) for s in reversed(self._by_name.get(name, []))]
         return max(tries, key=lambda pair: pair[0], default=(Effort.NONE, None))
+
+    def _effort(self, statement: Statement, is_value: bool) -> Effort:
+        match statement:
+            case ast.Import():
+                return Effort.NONE
+            case ast.ImportFrom():
+                return Effort.POSSIBLE
+            case Broken(text=text) if not (is_value or _DEF_LINE.search(text) or "lambda" in text):
+                return Effort.POSSIBLE
+            case _ if is_untouched(statement):
+                return Effort.STUB
+            case ast.Assign(value=ast.Lambda()) | ast.AnnAssign(value=ast.Lambda()):
+                return Effort.WRITTEN
+            case ast.Assign(value=value) | ast.AnnAssign(value=value) if not is_value:
+                return Effort.ALIAS if self._is_function(value) else Effort.POSSIBLE
+        return Effort.WRITTEN
+
+    def _is_function(self, value: ast.expr | None) -> bool:
+        """Whether an assigned value is a function, as opposed to what a demo computed."""
+        match value:
+            case ast.Name(id=name):
+                found = self._by_name.get(name, [])
+                written = [s for s in found if not is_untouched(s)]
+                return not found or any(
+                    not _is_assignment(s) or _holds_function(s) for s in written
+                )
+            case ast.Attribute(value=owner):
+                while isinstance(owner, ast.Attribute):
+                    owner = owner.value
+                return self._is_function(owner)
+            case ast.Call(func=ast.Name(id=maker) | ast.Attribute(attr=maker)):
+                return maker in _WRAPPERS or any(map(_holds_function, self._by_name.get(maker, [])))
+            case ast.Tuple(elts=items):
+                return any(self._is_function(i) or isinstance(i, ast.Lambda) for i in items)
+        return False
 
     def imported(self, name: str) -> Iterator[tuple[str, str]]:
         """Each (module, name there) from which `name` may come, the likeliest first."""
@@ -101,30 +136,13 @@ def _bound(statement: Statement) -> list[str]:
     return []
 
 
-def _effort(statement: Statement, is_value: bool) -> Effort:
-    match statement:
-        case ast.Import():
-            return Effort.NONE
-        case ast.ImportFrom():
-            return Effort.POSSIBLE
-        case Broken(text=text) if not (is_value or _DEF_LINE.search(text) or "lambda" in text):
-            return Effort.POSSIBLE
-        case _ if is_untouched(statement):
-            return Effort.STUB
-        case ast.Assign(value=value) | ast.AnnAssign(value=value) if not is_value:
-            return _effort_of_assignment(value)
-    return Effort.WRITTEN
+def _is_assignment(statement: Statement) -> bool:
+    return isinstance(statement, ast.Assign | ast.AnnAssign)
 
 
-def _effort_of_assignment(value: ast.expr | None) -> Effort:
-    match value:
-        case ast.Lambda():
-            return Effort.WRITTEN
-        case ast.Name() | ast.Attribute():
-            return Effort.ALIAS
-        case ast.Call(func=ast.Name(id=maker) | ast.Attribute(attr=maker)):
-            return Effort.ALIAS if _MAKES_FUNCTION.match(maker) else Effort.POSSIBLE
-    return Effort.POSSIBLE
+def _holds_function(statement: Statement) -> bool:
+    inside = [] if isinstance(statement, Broken) else list(ast.walk(statement))[1:]
+    return any(isinstance(node, ast.Lambda | ast.FunctionDef) for node in inside)
 
 
 def _global_names(statement: Statement) -> set[str]:

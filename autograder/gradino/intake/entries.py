@@ -7,7 +7,7 @@ import stat
 import tarfile
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -59,6 +59,14 @@ class Entry:
     def is_folder(self) -> bool:
         return self.path.endswith("/")
 
+    def renamed(self, path: str) -> "Entry":
+        return Entry(path, self.size, self.read, self.is_link)
+
+
+def composed(name: str) -> str:
+    """macOS spells an accented letter as two characters."""
+    return unicodedata.normalize("NFC", name)
+
 
 def is_archive(name: str) -> bool:
     return bool(_ARCHIVE.search(name))
@@ -74,7 +82,6 @@ def tidy(name: str) -> str:
         with suppress(UnicodeEncodeError):
             raw = name.encode(errors="surrogateescape")
             name = name if raw == name.encode(errors="replace") else decode(raw)
-        name = unicodedata.normalize("NFC", name)
     return re.sub(r"(?:^|(?<=/))\.(?:/+|$)|(?<=/)/+", "", name.replace("\\", "/"))
 
 
@@ -85,7 +92,7 @@ def file_entry(path: Path) -> Entry:
     return Entry(name, path.stat().st_size, partial(_read_file, path, name))
 
 
-def folder_entries(folder: Path, skip: Callable[[Path], bool] = lambda _: False) -> list[Entry]:
+def folder_entries(folder: Path, exclude: Collection[Path] = ()) -> list[Entry]:
     """All below `folder`. Links are not followed, and folders of litter not entered."""
     entries = []
     pending = [(folder, "")]
@@ -95,15 +102,18 @@ def folder_entries(folder: Path, skip: Callable[[Path], bool] = lambda _: False)
             with os.scandir(here) as scan:
                 children = [(child.name, child.stat(follow_symlinks=False)) for child in scan]
         except OSError:
-            entries.append(Entry(f"{prefix}?.py", read=partial(_deny, prefix or folder.name)))
+            # An entry that cannot be read, so that this folder does not pass for an empty one.
+            entries.append(Entry(f"{prefix}?", read=partial(_deny, prefix or folder.name)))
             continue
         for name, status in children:
             path, shown = here / name, prefix + tidy(name)
+            if path in exclude:
+                continue
             if stat.S_ISREG(status.st_mode):
                 entries.append(Entry(shown, status.st_size, partial(_read_file, path, shown)))
             elif not stat.S_ISDIR(status.st_mode):
                 entries.append(Entry(shown, is_link=True))
-            elif not skip(path):
+            else:
                 entries.append(Entry(f"{shown}/"))
                 if not is_litter(shown):
                     pending.append((path, f"{shown}/"))

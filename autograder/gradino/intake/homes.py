@@ -1,6 +1,5 @@
 """Which of several files counts for a required name."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from posixpath import commonpath
@@ -9,12 +8,9 @@ from gradino.assignment import Assignment
 from gradino.intake.bindings import Effort
 from gradino.intake.entries import is_archive
 from gradino.intake.modules import Modules
+from gradino.intake.names import is_set_aside
 from gradino.intake.sources import Source
 from gradino.source import Statement
-
-_SET_ASIDE = re.compile(
-    r"(?<![a-z])(old|backups?|bak|drafts?|scratch|vecchi[aeo]?|bozz[ae])(?![a-z])", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,8 @@ class Choice:
     # Differing attempts: with as good a claim, and with a lesser one that is worth a note.
     rivals: list[Source] = field(default_factory=list)
     overruled: list[Source] = field(default_factory=list)
+    # Where the copies with as good a claim lie. Their helper files may differ.
+    folders: list[str] = field(default_factory=list)
 
 
 class Chooser:
@@ -44,14 +42,13 @@ class Chooser:
         candidates = list(self._candidates(name))
         attempts = [c for c in candidates if c.effort > Effort.STUB]
         if not attempts:
-            stubs = _prefer(candidates, lambda c: c.effort == Effort.STUB)
-            best = _strongest(stubs)[:1]
+            best = _strongest(_prefer(candidates, lambda c: c.effort == Effort.POSSIBLE))[:1]
             return Choice(best[0].source, best[0].effort != Effort.STUB) if best else None
-        first, *equals = _strongest(attempts)
+        first, *equals = strongest = _strongest(attempts)
         # A copy in another exercise's file is there for that exercise's own use.
-        lesser = [c for c in attempts if c not in (first, *equals) and not _is_borrowed(c)]
-        differing = self._differing
-        return Choice(first.source, True, differing(first, equals), differing(first, lesser))
+        lesser = [c for c in attempts if c not in strongest and not _is_borrowed(c)]
+        rivals, overruled = self._differing(first, equals), self._differing(first, lesser)
+        return Choice(first.source, True, rivals, overruled, [c.source.folder for c in strongest])
 
     def _differing(self, chosen: Candidate, others: list[Candidate]) -> list[Source]:
         def fingerprint(candidate: Candidate) -> frozenset[str]:
@@ -66,14 +63,14 @@ class Chooser:
         for source in self._sources:
             is_own = source.named_after == exercise.name and not source.is_notebook
             effort, statement = source.bindings.best(name, is_value)
-            if effort <= Effort.STUB and (lender := self._lender(source, name, is_value)):
+            if effort <= Effort.STUB and self._is_renamed_import(source, name, is_own):
+                effort = Effort.ALIAS
+            elif effort <= Effort.STUB and (lender := self._lender(source, name, is_value)):
                 if is_own and lender.effort > Effort.STUB:
-                    yield Candidate(lender.source, lender.statement, lender.effort, True)
+                    yield lender
                 if effort < Effort.STUB:
                     continue
-            elif effort == Effort.POSSIBLE and (is_own or self._renames(source, name)):
-                effort = Effort.ALIAS
-            if statement and effort:
+            if statement and (effort >= Effort.STUB or (effort and is_own)):
                 yield Candidate(source, statement, effort, is_own)
 
     def _lender(self, source: Source, name: str, is_value: bool) -> Candidate | None:
@@ -82,13 +79,13 @@ class Chooser:
             for lender in self._modules.nearest(module, source.folder):
                 effort, statement = lender.bindings.best(name, is_value)
                 if original == name and lender is not source and statement:
-                    return Candidate(lender, statement, effort, False)
+                    return Candidate(lender, statement, effort, is_own=True)
         return None
 
-    def _renames(self, source: Source, name: str) -> bool:
-        """As in `from helpers import my_mse as mse`."""
+    def _is_renamed_import(self, source: Source, name: str, is_own: bool) -> bool:
+        """`from helpers import my_mse as mse`. Elsewhere, a library's is only for comparison."""
         return any(
-            original != name and self._modules.nearest(module, source.folder)
+            original != name and (is_own or self._modules.nearest(module, source.folder))
             for module, original in source.bindings.imported(name)
         )
 
@@ -97,11 +94,11 @@ def _strongest(candidates: list[Candidate]) -> list[Candidate]:
     """Those with the best claim. Each rule speaks only where the ones before it tie."""
     proper = [c for c in candidates if c.is_own or c.source.is_notebook]
     candidates = _without_packed_copies(candidates, proper)
-    candidates = _prefer(candidates, lambda c: not _SET_ASIDE.search(_below_shared(c, candidates)))
+    candidates = _prefer(candidates, lambda c: not is_set_aside(_below_shared(c, candidates)))
     candidates = _prefer(candidates, lambda c: c.is_own)
+    candidates = _prefer(candidates, lambda c: c.is_own or c.effort != Effort.ALIAS)
     if any(c.source.is_notebook for c in candidates):
         candidates = _prefer(candidates, lambda c: not _is_borrowed(c))
-        candidates = _prefer(candidates, lambda c: c.effort != Effort.ALIAS)
         candidates = _prefer(candidates, lambda c: not c.source.is_notebook)
         candidates = _prefer(candidates, lambda c: bool(c.source.named_after))
     candidates = _without_packed_copies(candidates, candidates)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 
 _LITTER = re.compile(
-    r"(^|/)(\.[^/]*|__MACOSX|__pycache__|_kit|node_modules|(site|dist)-packages|conda-meta"
-    r"|pyvenv\.cfg|thumbs\.db|desktop\.ini|~\$[^/]*|Icon\r)(/|$)",
+    # A Moodle folder starts with the student's name, which may start with a dot.
+    r"(^|/)(\.(_|(?![^/]*_assignsubmission_))[^/]*|__MACOSX|__pycache__|_kit|node_modules"
+    r"|(site|dist)-packages|conda-meta|pyvenv\.cfg|thumbs\.db|desktop\.ini|~\$[^/]*|Icon\r)(/|$)",
     re.IGNORECASE,
 )
 _ENVIRONMENT = re.compile(

@@ -1,12 +1,17 @@
 """What a file was called before a browser, an LMS or a file manager renamed it."""
 
 import re
+from collections.abc import Iterable
 
 _SUFFIXES = re.compile(r"(\.(py[w3]?|ipynb|txt|json)( ?\(\d+\))?)+$", re.IGNORECASE)
 _COPY_MARK = re.compile(
     r"^(copy[ _]of|copia[ _]di)[ _]"
-    r"|([ _]?\(\d+\)|[ _-]\d+|[ _-]+cop(y|ia) ?\d*| ?\(cop(y|ia)\)|-[0-9a-f]{8}-[0-9a-f-]{27})$",
+    r"|([ _]?\(\d+\)|[ _-]\d\d?|[ _-]+cop(y|ia) ?\d*| ?\(cop(y|ia)\)"
+    r"|-[0-9a-f]{8}-[0-9a-f-]{27})$",
     re.IGNORECASE,
+)
+_SET_ASIDE = re.compile(
+    r"(?<![a-z])(old|backups?|bak|drafts?|scratch|vecchi[aeo]?|bozz[ae])(?![a-z])", re.IGNORECASE
 )
 
 
@@ -21,6 +26,17 @@ def former_stems(name: str) -> list[str]:
     while (shorter := stem(_COPY_MARK.sub("", stems[-1], count=1))) not in (stems[-1], ""):
         stems.append(shorter)
     return stems
+
+
+def named_after(name: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `name` is, or is a plain renaming of."""
+    folded = {fold(candidate): candidate for candidate in candidates}
+    return next(filter(None, (folded.get(fold(stem)) for stem in former_stems(name))), None)
+
+
+def is_set_aside(path: str) -> bool:
+    """As `old/mse.py` and `mse_backup.py` are."""
+    return bool(_SET_ASIDE.search(path))
 
 
 def fold(name: str) -> str:

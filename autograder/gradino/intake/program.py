@@ -98,16 +98,17 @@ class _Work:
 
     def _importable(self) -> dict[str, Source]:
         imported = {name for source in self._sources for name in source.imports}
-        wrappers = set(self._folder.split("/")) - imported
-        found = {
-            name: self._modules.nearest(name, self._folder)
-            for name in self._modules.names()
-            if "." not in name or name.partition(".")[0] not in wrappers
-        }
-        imports = {name: min(near, key=self._merit) for name, near in found.items() if near}
+        imports = {}
+        for name in self._modules.names():
+            if near := self._modules.nearest(name, self._folder):
+                source, top = min(near, key=self._merit), name.partition(".")[0]
+                # Unless an import says otherwise, such a folder is a wrapper and no package.
+                is_wrapped = top != name and (source.named_after or top in self._folder.split("/"))
+                if top in imported or not is_wrapped:
+                    imports[name] = source
         for exercise in self._assignment.exercises:
-            if source := self._module_of(exercise, imports.get(exercise.name)):
-                imports[exercise.name] = source
+            if home := self._module_of(exercise, imports.get(exercise.name)):
+                imports[exercise.name] = home
         return imports
 
     def _merit(self, source: Source) -> tuple[int, int]:
@@ -137,7 +138,9 @@ class _Work:
             yield self._words("intake.ambiguous", names=_listed(names), files=files)
 
     def _copies_of_helper(self, module: str) -> Iterator[list[Source]]:
-        copies = [s for s in self._modules.nearest(module, self._folder) if not s.named_after]
+        folders = sorted({folder for choice in self.choices.values() for folder in choice.folders})
+        near = [s for folder in folders for s in self._modules.nearest(module, folder)]
+        copies = [source for source in dict.fromkeys(near) if not source.named_after]
         exact = [copy for copy in copies if copy.name == f"{module}.py"]
         # `part_2.py` beside `part.py` is no copy if it is imported as well.
         imported = {f"{name}.py" for source in self._sources for name in source.imports}

@@ -10,7 +10,7 @@ from gradino.assignment import Assignment
 from gradino.files import decode, encoding_of
 from gradino.intake.bindings import Bindings
 from gradino.intake.entries import MB, Damaged, Refused
-from gradino.intake.names import fold, former_stems
+from gradino.intake.names import named_after
 from gradino.intake.notebook import notebook_text
 from gradino.intake.unpack import Unpacked
 
@@ -77,11 +77,11 @@ def _read(path: str, content: bytes, assignment: Assignment) -> Source | None:
         return None
     text, encoding = _decode(content)
     if is_json and (code := notebook_text(text, assignment.names)) is not None:
-        return Source(path, code, encoding, True, _named_after(name, [assignment.name]))
+        return Source(path, code, encoding, True, named_after(name, [assignment.name]))
     if not (_PYTHON.search(name) or (not is_json and _defines_any(text, assignment.names))):
         return None
     exercises = [exercise.name for exercise in assignment.exercises]
-    return Source(path, text, encoding, False, _named_after(name, exercises))
+    return Source(path, text, encoding, False, named_after(name, exercises))
 
 
 def _decode(content: bytes) -> tuple[str, str]:
@@ -98,8 +98,3 @@ def _decode(content: bytes) -> tuple[str, str]:
 def _defines_any(text: str, names: list[str]) -> bool:
     definitions = re.findall(r"^(?:def|class) +(\w+)|^(\w+) *=", text, re.MULTILINE)
     return any((defined or assigned) in names for defined, assigned in definitions)
-
-
-def _named_after(name: str, candidates: list[str]) -> str | None:
-    folded = {fold(candidate): candidate for candidate in candidates}
-    return next(filter(None, (folded.get(fold(stem)) for stem in former_stems(name))), None)

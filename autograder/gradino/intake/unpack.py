@@ -14,6 +14,7 @@ from gradino.intake.entries import (
     Entry,
     Refused,
     archive_entries,
+    composed,
     file_entry,
     folder_entries,
     is_archive,
@@ -46,7 +47,7 @@ class Unpacked:
 
     def add(self, entries: list[Entry], archive: str = "", depth: int = 0) -> None:
         for entry in self._admit(entries, archive):
-            path = archive + entry.path
+            path = archive + composed(entry.path)
             try:
                 content = b"" if _NEVER_CODE.search(path) else entry.read()
             except Damaged as damage:

@@ -1,0 +1,220 @@
+"""Packing, litter, encodings and limits: one student's upload as bytes."""
+
+import os
+import struct
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from intake_samples import (
+    CLEAN,
+    HW1,
+    MSE,
+    OTHER_MSE,
+    SOLVED,
+    STUBS,
+    WORDS,
+    encoded,
+    hand_in,
+    notebook,
+    tarred,
+    under,
+    write,
+    zip_link,
+    zipped,
+)
+
+from gradino.intake import entries, unpack
+from gradino.intake.program import arrange, read_submission
+from gradino.intake.unpack import Refused, read_upload
+from gradino.words import Words
+
+LITTER = dict.fromkeys(
+    [
+        "__MACOSX/mse.py",
+        "._mse.py",
+        ".ipynb_checkpoints/mse-checkpoint.py",
+        ".git/hooks/mse.py",
+        "__pycache__/mse.py",
+        "node_modules/x/mse.py",
+        "_kit/gradino/mse.py",
+        "my env/pyvenv.cfg",
+        "my env/Scripts/mse.py",
+        "my env/Lib/site-packages/mse.py",
+        "conda/conda-meta/history",
+        "conda/lib/python3.12/mse.py",
+        "mse.py~",
+        "mse.py.bak",
+        "tests/test_mse.py",
+        "check.py",
+        "plots.py",
+    ],
+    OTHER_MSE,
+)
+
+
+def nested(depth):
+    files = SOLVED
+    for _ in range(depth):
+        files = {"a.zip": zipped(files)}
+    return files
+
+
+def with_header_field(data, offset, code, value):
+    """The zip, with one field changed in the last entry of its directory."""
+    data = bytearray(data)
+    struct.pack_into(code, data, data.rindex(b"PK\x01\x02") + offset, value)
+    return bytes(data)
+
+
+def test_a_clean_upload_has_no_notes():
+    submission = hand_in({"hw1-submission.zip": zipped(SOLVED)})
+    assert (submission.problem, submission.notes) == (None, [])
+    assert submission.program.files == SOLVED
+    assert submission.program.modules == {e.name: e.file for e in HW1.exercises}
+    assert submission.program.homes == {n: HW1.exercise_of(n).file for n in HW1.names}
+    assert submission.program.untouched == []
+
+
+PACKINGS = {
+    "wrapped": under("Ada/hw1/", SOLVED),
+    "nested": nested(unpack.MAX_NESTING),
+    "tar.gz": {"a.tar.gz": tarred(under("./hw1/", SOLVED | LITTER))},
+    "tar": {"a.tar": tarred(SOLVED, "w")},
+    "tar.xz": {"a.tar.xz": tarred(SOLVED, "w:xz")},
+    "backslashes": {"a.ZIP": zipped(under("hw1\\", SOLVED | LITTER))},
+    "no suffix": {"upload": zipped(SOLVED)},
+    "litter": SOLVED | LITTER,
+    "environment in place": SOLVED | {"pyvenv.cfg": "", "bin/mse.py": OTHER_MSE},
+    "links in litter": {"a.zip": zipped(SOLVED | zip_link("e/bin/python") | {"e/pyvenv.cfg": ""})},
+    "documents": SOLVED | {"report.docx": zipped({"mse.py": OTHER_MSE}), "README.md": OTHER_MSE},
+    "a zip for each file": SOLVED | {"all.zip": zipped(SOLVED), "stubs.zip": zipped(STUBS)},
+}
+
+
+@pytest.mark.parametrize("files", PACKINGS.values(), ids=PACKINGS)
+def test_packing_changes_nothing(files, tmp_path):
+    for submission in hand_in(files), read_submission(write(tmp_path, files), HW1, WORDS):
+        assert (submission.problem, submission.program) == (None, CLEAN)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
+def test_any_encoding_gives_the_same_text(codec, newline):
+    text = f"# -*- coding: utf-8 -*-\n# perché ½ €\n{MSE}"
+    submission = hand_in({"mse.py": text.replace("\n", newline).encode(codec)})
+    assert submission.program.files == {"mse.py": text}
+    assert len(submission.notes) == (0 if codec.startswith("utf-8") else 1)
+
+
+@pytest.mark.parametrize(
+    ("declared", "real"), [("cp1251", "cp1251"), ("latin-1", "utf-8"), ("nonsense", "utf-8")]
+)
+def test_a_coding_line_counts_only_where_the_text_is_not_utf8(declared, real):
+    text = f"# coding: {declared}\nошибка = 1\n{MSE}"
+    assert hand_in({"mse.py": text.encode(real)}).program.files == {"mse.py": text}
+
+
+@pytest.mark.parametrize("name", ["è".encode(), "e\u0300".encode(), "è".encode("cp850")])
+def test_names_in_a_zip_without_the_utf8_flag(name, tmp_path):
+    data = zipped({f"{'@' * len(name)}/mse.py": MSE}).replace(b"@" * len(name) + b"/", name + b"/")
+    assert list(read_upload(write(tmp_path, {"a.zip": data}) / "a.zip")) == ["è/mse.py"]
+
+
+UNREADABLE = {
+    "empty": ({}, "no files"),
+    "only litter": ({".DS_Store": "x"}, "no files"),
+    "pdf": ({"hw1.pdf": b"%PDF"}, "only: hw1.pdf"),
+    "rar": ({"hw1.rar": b"Rar!"}, "hw1.rar is a RAR"),
+    "7z called zip": ({"hw1.zip": b"7z\xbc\xaf'"}, "RAR or 7z"),
+    "cut short": ({"hw1.zip": zipped(SOLVED)[:-40]}, "hw1.zip is damaged"),
+    "bad checksum": ({"a.zip": with_header_field(zipped(SOLVED), 16, "<I", 1)}, "damaged"),
+    "encrypted": ({"a.zip": with_header_field(zipped(SOLVED), 8, "<H", 1)}, "password"),
+    "another course": ({"sort.py": "def sort(x): ...\nmse = 3.5"}, "defined in: sort.py"),
+    "half a notebook": ({"hw1.ipynb": notebook(MSE)[:-9]}, "hw1.ipynb is damaged"),
+    "parent": ({"a.zip": zipped(SOLVED | {"x/../../.profile": ""})}, "points outside"),
+    "parent, Windows": ({"a.zip": zipped(SOLVED | {"..\\x.py": ""})}, "points outside"),
+    "absolute": ({"a.tgz": tarred(SOLVED | {"/x.py": ""})}, "points outside"),
+    "drive": ({"a.zip": zipped(SOLVED | {"C:\\x.py": ""})}, "points outside"),
+    "link": ({"a.zip": zipped(SOLVED | zip_link("x.py"))}, "x.py is a link"),
+    "too deep": (nested(unpack.MAX_NESTING + 1), "nested more than 5"),
+    "too big": ({"a.zip": with_header_field(zipped(SOLVED), 24, "<I", 2**31)}, "300 MB"),
+    "too many": (dict.fromkeys(map(str, range(unpack.MAX_FILES + 1)), ""), "10000 files"),
+    "too much code": ({"mse.py": MSE + "#" * 3_000_000}, "MB of Python"),
+}
+
+
+@pytest.mark.parametrize(("files", "cause"), UNREADABLE.values(), ids=UNREADABLE)
+def test_nothing_to_grade_names_its_cause(files, cause):
+    submission = hand_in(files)
+    assert submission.problem == "unreadable"
+    assert cause in submission.notes[0]
+    assert arrange(encoded(files), HW1, Words("it")).notes != submission.notes
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_is_read_up_to_its_stated_size(method, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", method) as archive:
+        archive.writestr("mse.py", MSE)
+    assert read_upload(tmp_path / "a.zip") == {"mse.py": MSE.encode()}
+    lying = with_header_field((tmp_path / "a.zip").read_bytes(), 24, "<I", 5)
+    assert "damaged" in hand_in({"a.zip": lying}).notes[0]
+
+
+def test_litter_counts_against_no_limit():
+    environment = {f"env/lib/site-packages/{n}.py": "" for n in range(unpack.MAX_FILES + 1)}
+    data = with_header_field(zipped(SOLVED | environment), 24, "<I", 2**31)
+    assert hand_in({"a.zip": data}).program == CLEAN
+
+
+def test_a_tar_is_bounded_even_in_its_litter(monkeypatch):
+    monkeypatch.setattr(entries, "MAX_TAR_BYTES", 100_000)
+    submission = hand_in({"a.tgz": tarred({".git/pack": bytes(200_000)} | SOLVED)})
+    assert "once unpacked" in submission.notes[0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+@pytest.mark.parametrize("make", [lambda p: p.symlink_to(p.parent), lambda p: os.mkfifo(p)])
+def test_a_folder_with_a_link_or_a_pipe_is_refused(make, tmp_path):
+    write(tmp_path, SOLVED | {"env/pyvenv.cfg": ""})
+    make(tmp_path / "env" / "lib64")
+    assert read_submission(tmp_path, HW1, WORDS).program == CLEAN
+    make(tmp_path / "extra.py")
+    with pytest.raises(Refused, match=r"extra\.py is a link"):
+        read_upload(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["hw1.ipynb", "work.zip", "work.rar"])
+def test_a_damaged_file_matters_only_if_the_work_may_be_in_it(name):
+    beside_answers, beside_stubs = hand_in(SOLVED | {name: "{"}), hand_in(STUBS | {name: "{"})
+    assert (beside_answers.problem, beside_answers.program) == (None, CLEAN)
+    assert name in beside_answers.notes[0]
+    assert beside_stubs.problem == "needs_review"
+
+
+def test_a_name_held_twice_by_a_zip_is_ambiguous():
+    data = zipped({"mse.py": MSE, "@@@.py": OTHER_MSE}).replace(b"@@@.py", b"mse.py")
+    assert hand_in({"a.zip": data}).problem == "needs_review"
+
+
+SAMPLES = {"a.zip": zipped(SOLVED), "a.tgz": tarred(SOLVED, "w")}
+SAMPLES |= encoded({"mse.py": SOLVED["mse.py"], "a.ipynb": notebook(*SOLVED.values())})
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.sampled_from(list(SAMPLES)), st.floats(0, 1), st.binary(max_size=8), st.integers(0, 99))
+def test_corruption_gives_a_program_or_a_cause(name, place, noise, lost):
+    at = int(place * len(SAMPLES[name]))
+    submission = hand_in({name: SAMPLES[name][:at] + noise + SAMPLES[name][at + lost :]})
+    assert submission.notes if submission.problem else submission.program.homes
+
+
+def test_reading_a_submission_needs_only_the_standard_library():
+    code = (
+        "import sys; before = set(sys.modules); import gradino.intake.program;"
+        "print(*{m.partition('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["gradino"]
