@@ -179,3 +179,16 @@ def test_export_overwrites_neither_its_input_nor_a_decision(room):
         export(room.out, into, room.out / "adjustments.csv")
     with pytest.raises(InputError, match=r"absent\.csv"):
         export(room.out, room.folder / "absent.csv", room.folder / "filled.csv")
+
+
+def test_a_column_without_a_maximum_is_not_swapped_for_another(room):
+    room.add("1", lms="canvas")
+    with pytest.raises(InputError, match="row 3: the maximum"):
+        fill(room, CANVAS.format(columns="hw1 (11),Quiz (12)").replace("30.00", ""))
+
+
+def test_a_groups_number_is_not_taken_for_a_participants(room):
+    room.add("1", "Team A", lms="moodle")
+    rows = "Participant 1,Team B,,30\nParticipant 2,Team A,,30\n"
+    with pytest.raises(InputError, match="of groups"):
+        fill(room, "Identifier,Group,Grade,Maximum grade\n" + rows)

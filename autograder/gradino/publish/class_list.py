@@ -21,6 +21,7 @@ _HEADINGS = {
     "last": "lastname surname familyname cognome",
     "email": "email emailaddress indirizzoemail mail studentemail emailistituzionale",
     "section": "section",
+    "group": "group gruppo",
     "submitted": "lastmodifiedsubmission ultimamodificaconsegna submittedat submitted",
     "grade": "grade valutazione voto",
     "maximum": "maximumgrade valutazionemassima votomassimo",
@@ -70,7 +71,7 @@ def is_italian(table: Table) -> bool:
 
 
 def is_points_row(row: Row) -> bool:
-    return "pointspossible" in map(fold, row.cells[:3])
+    return "pointspossible" in map(fold, row.cells)
 
 
 def _person(table: Table, row: Row, lms: str, day_first: bool | None) -> Person | None:

@@ -83,7 +83,12 @@ def _grade_columns(sheet: ClassList) -> list[int]:
         table.require("maximum", "Maximum grade")
         return table.columns["grade"]
     # Canvas computes the other columns, and marks them "(read only)".
-    return [c for c, cell in enumerate(_points_row(table).cells) if parse_number(cell) is not None]
+    points = _points_row(table)
+    return [
+        column
+        for column, heading in enumerate(table.header.cells)
+        if _CANVAS_ID.search(heading) or parse_number(points.at(column)) is not None
+    ]
 
 
 def _names(heading: str) -> set[str]:

@@ -13,6 +13,7 @@ from gradino.publish.grade import Grade
 from gradino.publish.people import Directory
 from gradino.publish.policy import Policy, read_policy
 from gradino.publish.record import Record
+from gradino.publish.table import fold
 from gradino.publish.text import some
 from gradino.result import CheckResult, FunctionResult, Result
 
@@ -37,11 +38,8 @@ def read_gradebook(
     record = Record.load(out)
     grades = list(_read_grades(out, record))
     warnings = list(_mixed_versions(grades))
-    if worksheet and not Directory(grades).match(worksheet.people).pairs:
-        raise InputError(
-            f"Nobody in {worksheet.table.path} has a result in {out}. "
-            "Moodle numbers participants anew for each assignment: is it this one's worksheet?"
-        )
+    if worksheet:
+        _refuse_unrelated(worksheet, grades, out)
     try:
         policy = read_policy(out, record.deadline)
         # Worksheets first: their emails tie Moodle's own numbers to the roster.
@@ -57,6 +55,22 @@ def read_gradebook(
             f"up to date. Mend this, then run `gradino report` on {out}."
         ) from error
     return Gradebook(out, record, policy, grades, warnings)
+
+
+def _refuse_unrelated(worksheet: ClassList, grades: list[Grade], out: Path) -> None:
+    table = worksheet.table
+    groups = {fold(table.value(row, "group")) for row in table.rows} - {""}
+    if named := [grade.label for grade in grades if fold(grade.name) in groups]:
+        # A group's number could pass for a participant's.
+        raise InputError(
+            f"{table.path} lists people, but these results are of groups: {some(named)}. "
+            "Enter their totals from grades.csv in Moodle."
+        )
+    if not Directory(grades).match(worksheet.people).pairs:
+        raise InputError(
+            f"Nobody in {table.path} has a result in {out}. "
+            "Moodle numbers participants anew for each assignment: is it this one's worksheet?"
+        )
 
 
 def _read_grades(out: Path, record: Record) -> Iterator[Grade]:

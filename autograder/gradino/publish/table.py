@@ -19,7 +19,7 @@ Headings = Mapping[str, Sequence[str]]
 XLSX_MARK = b"PK\x03\x04"
 
 _TITLE_ROWS = 100
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?")
 _THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3})|,(?=\d{3}\.)|\.(?=\d{3},)")
 
 
@@ -30,7 +30,7 @@ def fold(text: str) -> str:
 
 def parse_number(text: str) -> float | None:
     """A number with a decimal point or a decimal comma."""
-    text = _THOUSANDS.sub("", re.sub(r"^[−–]", "-", text))
+    text = _THOUSANDS.sub("", re.sub(r"^[−–]", "-", unicodedata.normalize("NFKC", text)))
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
@@ -46,7 +46,8 @@ class Row:
 
     @property
     def is_blank(self) -> bool:
-        return not any(self.cells) or self.cells[0].startswith("# ") or "".join(self.cells) == "#"
+        """Also a comment, or a rule such as -----."""
+        return not any(map(str.isalnum, "".join(self.cells))) or self.cells[0].startswith("# ")
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ function show() {
   const found = students.filter((student) => tests.every((test) => test(student)));
   table.tBodies[0].replaceChildren(...found.map((student) => student.row));
   document.getElementById("shown").textContent = `${found.length} of ${students.length}`;
-  more.hidden = found.length <= 200 || !table.classList.contains("folded");
+  more.hidden = found.length <= 200 || !document.body.classList.contains("folded");
 }
 
 function sortBy(heading) {
@@ -50,8 +50,7 @@ for (const link of document.querySelectorAll("[data-mistake]")) {
 }
 search.addEventListener("input", show);
 more.addEventListener("click", () => {
-  table.classList.remove("folded");
+  document.body.classList.remove("folded");
   show();
 });
-table.classList.add("folded");
 show();
