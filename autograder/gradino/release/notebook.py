@@ -1,0 +1,91 @@
+"""The notebook: the handout's text, the stubs as answer cells, and Otter's checks."""
+
+import ast
+import hashlib
+import json
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import nbformat.v4
+
+from gradino.assignment import Assignment, Exercise
+from gradino.intake.notebook import NOT_GRADED
+from gradino.release.handout import TEMPLATES, sections
+from gradino.student.kit import OTTER
+from gradino.words import Words
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+# nbformat has no type annotations.
+_v4: Any = nbformat.v4
+
+
+def make_notebook(
+    assignment: Assignment, stubs: dict[str, str], words: Words, pictured: Collection[str]
+) -> str:
+    """The notebook's JSON. `pictured` names the exercises that have pictures."""
+    opening, *rest = sections(assignment, words)
+    cells = [
+        _text("opening", opening.markdown),
+        _text("how-to", words("student.notebook.how_to", name=assignment.name)),
+        _ours("set-up", _setup(assignment, words)),
+    ]
+    for number, section in enumerate(rest, 1):
+        cells.append(_text(f"section-{number}", section.markdown))
+        for exercise in section.exercises:
+            answer = _answer(stubs[exercise.file], assignment)
+            cells += _exercise_cells(exercise, answer, words, exercise.name in pictured)
+    cells += [
+        _text("hand-in", words("student.notebook.hand_in", name=assignment.name)),
+        _ours("export", "grader.export(pdf=False)"),
+    ]
+    metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    return f"{_v4.writes(_v4.new_notebook(cells=cells, metadata=metadata))}\n"
+
+
+def _exercise_cells(exercise: Exercise, answer: str, words: Words, pictured: bool) -> Iterator[Any]:
+    name = exercise.name
+    yield _v4.new_code_cell(answer, id=_cell_id(f"answer-{name}"))
+    yield _ours(f"check-{name}", f'grader.check("{name}")')
+    if pictured:
+        yield _ours(f"plot-{name}", f'grader.plot("{name}")')
+    if any(words.get(f"hints.{function}") for function in exercise.names):
+        # Commented out, so that "Run All" gives nothing away.
+        source = f'# {words("student.notebook.hint_cell")}\n# grader.hint("{name}")'
+        yield _ours(f"hint-{name}", source)
+
+
+def _text(name: str, markdown: str) -> Any:
+    return _v4.new_markdown_cell(markdown.strip(), id=name)
+
+
+def _ours(name: str, source: str) -> Any:
+    return _v4.new_code_cell(f"{NOT_GRADED}\n{source.strip()}", id=_cell_id(name))
+
+
+def _cell_id(name: str) -> str:
+    fits = re.fullmatch(r"[\w-]{1,64}", name, re.ASCII)
+    return name if fits else hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+def _setup(assignment: Assignment, words: Words) -> str:
+    def literal(key: str) -> str:
+        return json.dumps(words(key, name=assignment.name), ensure_ascii=False)
+
+    return TEMPLATES.get_template("setup_cell.py.j2").render(
+        name=assignment.name,
+        otter=OTTER,
+        upload=literal("student.notebook.upload"),
+        no_kit=literal("student.notebook.no_kit"),
+    )
+
+
+def _answer(stub: str, assignment: Assignment) -> str:
+    """A stub without its imports of other exercises, which are cells above it here."""
+    exercises = {exercise.name for exercise in assignment.exercises}
+    lines = stub.split("\n")
+    for node in reversed(ast.parse(stub).body):
+        if isinstance(node, ast.ImportFrom) and node.module in exercises:
+            aliases = [f"{alias.asname} = {alias.name}" for alias in node.names if alias.asname]
+            lines[node.lineno - 1 : node.end_lineno] = aliases
+    return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).strip()

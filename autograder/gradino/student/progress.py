@@ -1,0 +1,97 @@
+"""What a run of the public checks tells the student."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from gradino.assignment import Exercise
+from gradino.errors import InputError
+from gradino.intake.names import fold, stem
+from gradino.judge.feedback import render_public
+from gradino.judge.selfcheck import SelfCheck
+from gradino.result import FunctionResult
+from gradino.student.kit import Kit
+from gradino.submission import Program
+
+_BAR = 10
+
+
+def find_exercise(kit: Kit, word: str) -> tuple[Exercise, list[str]]:
+    """The exercise that a name, a file or a function stands for, and the names that it means."""
+    wanted = fold(stem(word.replace("\\", "/").rpartition("/")[2]))
+    exercises = kit.assignment.exercises
+    meanings = {fold(name): (e, [name]) for e in exercises for name in e.names}
+    meanings |= {fold(e.name): (e, e.names) for e in exercises}
+    if wanted not in meanings:
+        choices = ", ".join(e.name for e in exercises)
+        raise InputError(kit.words("student.check.unknown", word=word, choices=choices))
+    return meanings[wanted]
+
+
+@dataclass(frozen=True)
+class Progress:
+    kit: Kit
+    results: list[tuple[Exercise, list[FunctionResult]]]
+
+    @classmethod
+    def measure(cls, kit: Kit, check: SelfCheck, program: Program, only: list[Exercise]) -> Self:
+        reports = check.run(program, [exercise.name for exercise in only])
+        return cls(kit, [(exercise, reports[exercise.name]) for exercise in only])
+
+    @property
+    def _unsolved(self) -> list[FunctionResult]:
+        return [f for _, functions in self.results for f in functions if f.state != "right"]
+
+    @property
+    def unsolved(self) -> list[str]:
+        return [function.name for function in self._unsolved]
+
+    def feedback(self) -> Iterator[str]:
+        """The judge's own words. Among several exercises, only on those that went wrong."""
+        for exercise, functions in self.results:
+            if len(self.results) == 1 or any(f.state in ("wrong", "missing") for f in functions):
+                yield render_public(self.kit.words, exercise, functions).rstrip()
+
+    def table(self) -> str:
+        width = max(len(exercise.name) for exercise, _ in self.results)
+        return "\n".join(f"  {e.name:<{width}}  {self._row(fs)}" for e, fs in self.results)
+
+    def _row(self, functions: list[FunctionResult]) -> str:
+        checks = [check.passed for function in functions for check in function.checks]
+        states = {function.state for function in functions}
+        if states == {"right"}:
+            state = "passed" if checks else "no_examples"
+        elif states == {"untouched"}:
+            state = "untouched"
+        else:
+            state = "unfinished" if states <= {"right", "untouched"} else "failing"
+        filled = _BAR * sum(checks) // len(checks) if checks else _BAR * (states == {"right"})
+        count = f"{sum(checks):>2}/{len(checks):<2}"
+        return f"[{'#' * filled:.<{_BAR}}] {count}  {self.kit.words(f'student.state.{state}')}"
+
+    def points(self) -> str:
+        held = sum(exercise.points for exercise, _ in self.results)
+        at_risk = sum(e.points for e, _ in self.results if {*e.names} & {*self.unsolved})
+        key = "student.points.some" if 0 < at_risk < held else "student.points.all"
+        return self.kit.words(key, points=f"{held:g}", at_risk=f"{at_risk:g}")
+
+    def warnings(self) -> Iterator[str]:
+        for state in ("untouched", "missing", "wrong"):
+            if names := [f.name for f in self._unsolved if f.state == state]:
+                yield self.kit.words(f"student.warning.{state}", names=", ".join(names))
+
+    def next_step(self, program: Program, hint_command: str) -> str:
+        """The first thing to fix, since later ones may rest on it. `{}` stands for its name."""
+        if not self._unsolved:
+            return ""
+        words, function = self.kit.words, self._unsolved[0]
+        name = function.name
+        file = program.homes.get(name, self.kit.assignment.exercise_of(name).file)
+        step = words(f"student.next.{function.state}", name=name, file=file)
+        if words.get(f"hints.{name}"):
+            step += " " + words("student.next.hint", command=hint_command.format(name))
+        return step
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

@@ -1,0 +1,68 @@
+"""The way in. Nothing here needs NumPy or pytest, so that their absence can be explained."""
+
+import importlib.util
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gradino.errors import GradinoError, InputError
+from gradino.student.console import survive_narrow_consoles
+from gradino.student.kit import NEEDS, Kit
+
+if TYPE_CHECKING:
+    from gradino.student.grader import Grader
+
+
+def main(command: str, folder: str) -> int:
+    """Run `check` or `submit`, and return the exit code."""
+    survive_narrow_consoles()
+    try:
+        kit = Kit.open(Path(folder))
+        if package := _unusable_package():
+            install = pip_install("-r", str(kit.folder / "requirements.txt"))
+            raise InputError(kit.words("student.start.package", package=package, command=install))
+        return int(importlib.import_module(f"gradino.student.{command}").main(kit, sys.argv[1:]))
+    except GradinoError as error:
+        print(error, file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+
+
+def start_notebook() -> "Grader":
+    """The `grader` of the notebook that runs in the working folder."""
+    try:
+        kit = Kit.open(Path.cwd())
+    except GradinoError as error:
+        sys.exit(str(error))
+    package = _unusable_package() or (None if importlib.util.find_spec("otter") else "otter-grader")
+    if package:
+        sys.exit(kit.words("student.notebook.package", package=package))
+    from gradino.student.grader import Grader
+
+    return Grader(kit)
+
+
+def pip_install(*arguments: str) -> str:
+    """The command that installs into this very Python. Machines often have several."""
+    on_path = (name for name in ("python", "python3") if shutil.which(name) == sys.executable)
+    words = [next(on_path, sys.executable), "-m", "pip", "install", *arguments]
+    return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in words)
+
+
+def _unusable_package() -> str | None:
+    """The first requirement that is missing or too old."""
+    for name, versions in NEEDS.items():
+        try:
+            installed = importlib.import_module(name).__version__
+        except ImportError:
+            return name
+        if _numbers(installed) < _numbers(versions.partition(",")[0]):
+            return name + versions
+    return None
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

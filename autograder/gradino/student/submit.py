@@ -1,0 +1,48 @@
+"""`python submit.py`."""
+
+import argparse
+import io
+import zipfile
+
+from gradino.errors import InputError
+from gradino.judge.selfcheck import SelfCheck
+from gradino.student.kit import Kit
+from gradino.student.packing import pack
+from gradino.student.progress import Progress, paragraphs
+from gradino.student.work import Work
+
+
+def main(kit: Kit, arguments: list[str]) -> int:
+    about = kit.words("student.help.submit", file=kit.submission.name)
+    argparse.ArgumentParser("python submit.py", description=about).parse_args(arguments)
+    work = Work.read(kit)
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as contents:
+        for name, content in files_to_hand_in(kit, work).items():
+            contents.writestr(name, content)
+    # Written first, so that a check that takes long, or fails, cannot cost a deadline.
+    kit.write(kit.submission, archive.getvalue())
+    with SelfCheck(kit.assignment, kit.examples, kit.words.lang) as check:
+        print(last_look(kit, check, work))
+    print("\n" + kit.words("student.submit.done", file=kit.submission))
+    return 0
+
+
+def files_to_hand_in(kit: Kit, work: Work) -> dict[str, bytes]:
+    if work.submission.problem == "unreadable":
+        advice = kit.words("student.problem.unreadable")
+        raise InputError(paragraphs(*work.submission.notes, advice))
+    return pack(kit, work)
+
+
+def last_look(kit: Kit, check: SelfCheck, work: Work) -> str:
+    """The state of what is about to be handed in."""
+    submission = work.submission
+    progress = Progress.measure(kit, check, submission.program, kit.assignment.exercises)
+    return paragraphs(
+        progress.table(),
+        progress.points(),
+        "\n".join(submission.notes),
+        "\n".join(progress.warnings()),
+        kit.words("student.problem.needs_review") if submission.problem else "",
+    )

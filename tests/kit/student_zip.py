@@ -1,0 +1,60 @@
+"""A released assignment, unpacked as a student would have it."""
+
+import functools
+import os
+import subprocess
+import sys
+import zipfile
+
+from gradino.course import Course
+from gradino.intake.program import read_submission
+from gradino.judge.judge import Judge
+from gradino.release.student import student_files
+from gradino.words import Words
+
+COURSE = Course.builtin()
+HW1 = COURSE.assignment("hw1")
+ANSWERS = COURSE.model_answers(HW1)
+HALF_GRADIENT = "def mse_gradient(X, y, w):\n    return X.T @ (X @ w - y) / len(y)\n"
+
+
+@functools.cache
+def examples(course, name):
+    with Judge(course, course.assignment(name)) as judge:
+        return judge.public_examples()
+
+
+@functools.cache
+def released(name="hw1", lang="en", course=COURSE):
+    return student_files(course, course.assignment(name), examples(course, name), lang)
+
+
+def write(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def run(folder, script, *arguments, **environment):
+    """Run a script of the folder from somewhere else."""
+    return subprocess.run(
+        [sys.executable, folder / script, *arguments],
+        cwd=folder.parent,
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding=environment.get("PYTHONIOENCODING", "utf-8"),
+    )
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def grade(path, name="hw1", course=COURSE):
+    assignment = course.assignment(name)
+    with Judge(course, assignment) as judge:
+        return judge.grade(read_submission(path, assignment, Words()))
