@@ -1,0 +1,59 @@
+"""What test files import: `points`, and assertions that explain themselves to a student."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pytest
+
+from gradino.judge import values
+from gradino.judge.failures import Changed, Mismatch, WrongShape
+from gradino.judge.student import Function
+
+__all__ = ["as_array", "assert_close", "assert_shape", "assert_unchanged", "points"]
+
+
+def points(amount: float, *, form: bool = False, diagnose: bool = True) -> pytest.MarkDecorator:
+    """What a check is worth; with `parametrize`, what each case is worth.
+
+    A check of `form` (shape, unchanged arguments, errors) counts only for a function that passes
+    a check of values or makes a catalogued mistake. `diagnose=False` keeps the check's inputs out
+    of mistake matching, for inputs on which two spellings of one method give different numbers.
+    """
+    return pytest.mark.points(amount, form=form, diagnose=diagnose)
+
+
+def assert_close(
+    actual: Any, expected: Any, what: str = "", rtol: float = 1e-7, scale: float = 0.0
+) -> None:
+    """The values agree to within `rtol` times the largest expected one, or times `scale`.
+
+    Right values in another shape pass, so that only `assert_shape` charges for that.
+    """
+    __tracebackhide__ = True
+    if not values.close(actual, expected, rtol, scale):
+        raise Mismatch(actual, expected, what)
+
+
+def assert_shape(actual: Any, shape: tuple[int, ...], what: str = "") -> None:
+    """`actual` holds numbers in that shape. A number has shape `()`."""
+    __tracebackhide__ = True
+    if not values.has_shape(actual, tuple(shape)):
+        raise WrongShape(actual, tuple(shape), what)
+
+
+def as_array(actual: Any, shape: tuple[int, ...], what: str = "") -> values.Array:
+    """`actual` as floats in that shape, so that a check can compute with it."""
+    __tracebackhide__ = True
+    array = values.reshaped(actual, tuple(shape))
+    if array is None:
+        raise WrongShape(actual, tuple(shape), what)
+    return array
+
+
+def assert_unchanged(function: Callable[..., Any], *args: Any) -> None:
+    """Call the student's function or method, which must leave its arguments as they were."""
+    __tracebackhide__ = True
+    if not isinstance(function, Function):
+        raise TypeError("assert_unchanged takes the function itself, as in student.mse")
+    if changed := function.returned(*args).changed:
+        raise Changed(changed)

@@ -1,0 +1,1 @@
+"""Running the checks against a worker, and saying what went wrong."""

@@ -1,0 +1,144 @@
+"""Naming a mistake from what a function returns. A wrong name is worse than none."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gradino.judge import values
+from gradino.judge.examples import Probe, Variant
+from gradino.worker.client import Outcome, Raised, Returned
+
+# These are recognised for any function, without a catalogue.
+GENERAL = ("returns_none", "wrong_shape", "mutates_input")
+RTOL = 1e-6
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What the student's function did on each probe."""
+
+    probes: list[Probe]
+    outcomes: list[Outcome]
+
+    def matches(self, variants: list[Variant]) -> list[Variant]:
+        """At most one mistake in the values, and one in the input that must be refused."""
+        found = []
+        for test in (self._same_values, self._same_leniency):
+            matching = [variant for variant in variants if test(variant)]
+            if len({variant.id for variant in matching}) == 1:
+                found.append(matching[0])
+        return found
+
+    def _rows(self, variant: Variant, valid: bool) -> list[tuple[Probe, Outcome, Outcome]]:
+        rows = zip(self.probes, self.outcomes, variant.outcomes, strict=True)
+        return [row for row in rows if isinstance(row[0].expected, Returned) == valid]
+
+    def _same_values(self, variant: Variant) -> bool:
+        rows, part = self._rows(variant, valid=True), variant.part
+        returning = [row for row in rows if isinstance(row[2], Returned)]
+        compared = [row for row in returning if isinstance(row[1], Returned)]
+        if 2 * len(compared) <= len(returning):
+            return False
+        if not all(_agree(own, theirs, probe, part) for probe, own, theirs in compared):
+            return False
+        if any(not _agree(theirs, probe.expected, probe, part) for probe, _, theirs in returning):
+            return any(not _agree(own, probe.expected, probe, part) for probe, own, _ in compared)
+        # The variant's only fault is that it raises: the student's must raise just where it does.
+        same_places = all(type(own) is type(theirs) for _, own, theirs in rows)
+        return same_places and len(returning) < len(rows)
+
+    def _same_leniency(self, variant: Variant) -> bool:
+        """Whether a variant that only fails to refuse bad input returns what the student's does."""
+        valid, invalid = self._rows(variant, valid=True), self._rows(variant, valid=False)
+        return (
+            any(isinstance(theirs, Returned) for _, _, theirs in invalid)
+            and all(_agree(own, theirs, probe, variant.part) for probe, own, theirs in invalid)
+            and all(_agree(theirs, probe.expected, probe, None) for probe, _, theirs in valid)
+        )
+
+    def is_misshapen(self, variant: Variant | None) -> bool:
+        """Whether each value in a wrong shape is otherwise right, or otherwise the variant's."""
+        targets = variant.outcomes if variant else [probe.expected for probe in self.probes]
+        misshapen = [
+            _agree(own, target, probe, None)
+            for probe, own, target in zip(self.probes, self.outcomes, targets, strict=True)
+            if isinstance(own, Returned)
+            and isinstance(target, Returned)
+            and isinstance(probe.expected, Returned)
+            and not values.same_shape(own.value, probe.expected.value)
+            and not values.same_shape(own.value, target.value)
+        ]
+        return bool(misshapen) and all(misshapen)
+
+    def ratio(self) -> float | None:
+        """The factor by which the function is always off, if there is one."""
+        pairs = []
+        for probe, own in zip(self.probes, self.outcomes, strict=True):
+            if isinstance(probe.expected, Returned) and isinstance(own, Returned):
+                right = values.numbers(probe.expected.value)
+                got = None if right is None else values.reshaped(own.value, right.shape)
+                if right is None or got is None or not np.isfinite(got).all():
+                    return None
+                pairs.append((got.ravel(), right.ravel(), _noise(probe)))
+        telling = [(got, right) for got, right, noise in pairs if values.magnitude(right) > noise]
+        if len(telling) < 2:
+            return None
+        got, right = telling[0]
+        largest = np.abs(right).argmax()
+        factor = float(got[largest]) / float(right[largest])
+        with np.errstate(all="ignore"):
+            constant = all(values.close(g, factor * r, RTOL, noise) for g, r, noise in pairs)
+        return factor if constant and factor != 0 and abs(factor - 1) > 1e-3 else None
+
+    def behaviour(self) -> str:
+        """A hash that two spellings of one wrong answer share."""
+        if not self.outcomes:
+            return ""
+        text = [
+            "right" if _agree(own, probe.expected, probe, None) else _rounded(own)
+            for probe, own in zip(self.probes, self.outcomes, strict=True)
+        ]
+        return hashlib.sha256(ascii(text).encode()).hexdigest()[:12]
+
+
+def _noise(probe: Probe) -> float:
+    """A scale below which a result is rounding, such as the gradient at a perfect fit."""
+    arrays = [array for array in map(values.numbers, probe.args) if array is not None]
+    return 1e-6 * max((values.magnitude(array) for array in arrays if array.ndim), default=0.0)
+
+
+def _agree(one: Outcome, other: Outcome, probe: Probe, part: int | None) -> bool:
+    if not (isinstance(one, Returned) and isinstance(other, Returned)):
+        return type(one) is type(other)
+    first, second = one.value, other.value
+    if part is not None:
+        items = values.parts(first, len(second))
+        if items is None:
+            return False
+        first, second = items[part], second[part]
+    return (
+        values.close(first, second, RTOL)
+        or values.close(first, second, RTOL, _noise(probe))
+        or (_overflows(first) and _overflows(second))
+    )
+
+
+def _overflows(value: Any) -> bool:
+    """Past an overflow, which entries are inf and which NaN depends on the spelling."""
+    if isinstance(value, tuple):
+        return any(map(_overflows, value))
+    array = values.numbers(value)
+    return array is not None and not np.isfinite(array).all()
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, Returned):
+        return _rounded(value.value)
+    if isinstance(value, Raised):
+        return value.kind
+    array = values.numbers(value)
+    if array is not None:
+        return [f"{number + 0.0:.4g}" for number in array.ravel()[:50]]
+    return [*map(_rounded, value[:50])] if isinstance(value, list | tuple) else type(value).__name__

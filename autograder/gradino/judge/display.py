@@ -1,0 +1,74 @@
+"""Values and messages from a worker, as short and harmless text."""
+
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+from gradino.judge import values
+
+_PATH = re.compile(r"""(?<![\w.)\]])(?:[A-Za-z]:\\|/)(?:[^\s'"()/\\]+[/\\])+""")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+def clean(text: str, limit: int = 240) -> str:
+    """One line, without control characters or the grading machine's folders."""
+    text = _ADDRESS.sub("", _PATH.sub("", " ".join(text[: 4 * limit].split())))
+    return _printable(text if len(text) <= limit else text[:limit] + "...")
+
+
+def _printable(text: str) -> str:
+    return "".join("?" if unicodedata.category(letter)[0] == "C" else letter for letter in text)
+
+
+def source_line(text: str, number: int) -> str:
+    lines = text.split("\n")
+    return _printable(" ".join(lines[number - 1].split())[:160]) if 0 < number <= len(lines) else ""
+
+
+def show(value: Any, digits: int = 4, room: int = 8, depth: int = 0) -> str:
+    """`value` as a student would type it, with at most `room` items on each level."""
+    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
+        value = value.item()
+    if isinstance(value, float):
+        return f"{value + 0.0:.{digits}g}" if digits < 17 else repr(value)
+    if isinstance(value, dict | set | list | tuple | np.ndarray):
+        if depth > 2:
+            return "..."
+        head = (value if isinstance(value, np.ndarray | list | tuple) else list(value))[:room]
+        items = [show(item, digits, room, depth + 1) for item in head]
+        if isinstance(value, dict):
+            shown = [show(value[key], digits, room, depth + 1) for key in head]
+            items = [f"{key}: {item}" for key, item in zip(items, shown, strict=True)]
+        items = sorted(items) if isinstance(value, set) else items
+        ends = {"tuple": "()", "dict": "{}", "set": "{}"}.get(type(value).__name__, "[]")
+        return ends[0] + ", ".join(items + ["..."] * (len(value) > room)) + ends[1]
+    if callable(value) and hasattr(value, "__name__"):
+        return "<function>"
+    return clean(repr(value), 10 * room)
+
+
+def brief(value: Any, digits: int = 4) -> str:
+    """`show`, cut down until it fits a line; then the shape is given too."""
+    for room in (12, 6, 3, 2):
+        text = show(value, digits, room)
+        if len(text) <= 90:
+            break
+    array = values.numbers(value) if "..." in text else None
+    return text if array is None else f"{text}  {array.shape}"
+
+
+def contrast(actual: Any, expected: Any) -> tuple[str, str]:
+    """Both values, with enough digits to tell them apart."""
+    for digits in (4, 7, 10, 13):
+        shown = brief(actual, digits), brief(expected, digits)
+        if shown[0] != shown[1]:
+            return shown
+    return brief(actual), brief(expected)
+
+
+def size(value: Any) -> int:
+    if isinstance(value, list | tuple):
+        return sum(map(size, value))
+    return value.size if isinstance(value, np.ndarray) else 1

@@ -1,0 +1,162 @@
+"""Grading one submission against an assignment's public and hidden suites."""
+
+import contextlib
+import functools
+import importlib.util
+import math
+import traceback
+from dataclasses import replace
+from typing import Self
+
+from gradino.assignment import Assignment
+from gradino.course import Course
+from gradino.errors import CourseError
+from gradino.judge.catalogue import read_catalogue, try_mistakes
+from gradino.judge.examples import Examples
+from gradino.judge.feedback import Reporter, render_hidden, render_public
+from gradino.judge.marker import Marker
+from gradino.judge.model import StandIns, program_of, record
+from gradino.judge.session import Session, Workers
+from gradino.judge.student import Student
+from gradino.judge.suite import Suite, import_reference
+from gradino.result import ExerciseResult, Result
+from gradino.submission import Program, Submission
+from gradino.words import Words
+
+
+class Judge:
+    """Collects the suites and proves them on the model answers once, then grades any number."""
+
+    def __init__(
+        self, course: Course, assignment: Assignment, lang: str = "en", seed: str | None = None
+    ) -> None:
+        self.assignment, self.seed = assignment, seed or course.seed(assignment.name)
+        hidden = course.hidden_tests(assignment.name)
+        self.words = Words(lang, assignment.texts, hidden)
+        for package in assignment.packages:
+            if importlib.util.find_spec(package) is None:
+                raise CourseError(f"{assignment.name} allows {package}, which is not installed.")
+        self.workers = Workers(assignment)
+        try:
+            self.fingerprint = course.fingerprint(assignment.name)
+            self.model = program_of(assignment, course.model_answers(assignment))
+            import_reference(course.reference)
+            path = course.solutions(assignment.name) / "mistakes.py"
+            self.catalogue = read_catalogue(path, assignment)
+            self.public = self._prove(Suite(assignment.public_tests, assignment))
+            self.hidden = self._prove(Suite(hidden, assignment, self.seed))
+            self._check_points()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.workers.close()
+
+    def _prove(self, suite: Suite) -> Examples:
+        recording = record(suite, self.workers, self.model)
+        mistakes = functools.partial(try_mistakes, self.catalogue)
+        return Examples(suite, self.assignment, recording, mistakes)
+
+    def _check_points(self) -> None:
+        for exercise in self.assignment.exercises:
+            for name in exercise.names:
+                if all(check.form for check in self.hidden.checks[name]):
+                    raise CourseError(f"No hidden check tests the values of {name}.")
+            checks = [check for name in exercise.names for check in self.hidden.checks[name]]
+            for check in checks:
+                if not (isinstance(check.points, int | float) and check.points > 0):
+                    raise CourseError(f"The hidden check {check.id} needs @points above 0.")
+            total = sum(check.points for check in checks)
+            if not math.isclose(total, exercise.points):
+                raise CourseError(
+                    f"The checks of {exercise.name} ({', '.join(exercise.names)}) add up to "
+                    f"{total:g} points, but assignment.toml gives it {exercise.points:g}."
+                )
+
+    def public_examples(self) -> bytes:
+        for name in self.assignment.names:
+            self.public.variants(name)
+        return self.public.recording.to_bytes()
+
+    def public_titles(self) -> dict[str, list[str]]:
+        return {
+            e.name: [self.words.translate(c.title) for n in e.names for c in self.public.checks[n]]
+            for e in self.assignment.exercises
+        }
+
+    def blank(self, submission: Submission) -> Result:
+        """The record of a submission, short of a grade."""
+        when = submission.submitted_at
+        return Result(
+            assignment=self.assignment.name,
+            student=submission.student,
+            name=submission.name,
+            status=submission.problem or "grader_error",
+            max_score=self.assignment.points,
+            feedback="\n".join(submission.notes),
+            submitted_at=when.isoformat() if when else None,
+            origin=submission.origin,
+            seed=self.seed,
+            lang=self.words.lang,
+            submission_hash=submission.program.fingerprint(),
+            grader_hash=self.fingerprint,
+        )
+
+    def grade(self, submission: Submission) -> Result:
+        result = self.blank(submission)
+        if submission.problem:
+            return result
+        try:
+            exercises, protection = self._mark(submission.program)
+        except Exception:
+            return self.fault(submission, traceback.format_exc())
+        score = round(sum(exercise.score for exercise in exercises.values()), 6)
+        return replace(
+            result, status="graded", score=score, exercises=exercises, protection=protection
+        )
+
+    def fault(self, submission: Submission, error: str) -> Result:
+        feedback = "\n".join([self.words("judge.grader_error"), *submission.notes])
+        return replace(
+            self.blank(submission), status="grader_error", feedback=feedback, error=error
+        )
+
+    def _mark(self, program: Program) -> tuple[dict[str, ExerciseResult], list[str]]:
+        reporter = Reporter(self.words, self.assignment, program)
+        stand_ins = StandIns(self.workers, self.model)
+        session = Session(self.workers, program, stand_ins)
+        runs = []
+        # The public run ends, with its workers, before any hidden input exists.
+        for suites, catalogue in ([self.public], []), ([self.public, self.hidden], self.catalogue):
+            with contextlib.closing(session), contextlib.closing(stand_ins):
+                marker = Marker(self.assignment, session, suites, catalogue)
+                names = self.assignment.names
+                runs.append({n: reporter.report(marker.mark(n), suites[-1]) for n in names})
+        exercises = {}
+        for exercise in self.assignment.exercises:
+            public, hidden = ([run[name] for name in exercise.names] for run in runs)
+            exercises[exercise.name] = ExerciseResult(
+                score=round(sum(c.earned for function in hidden for c in function.checks), 6),
+                max_score=exercise.points,
+                mistakes=list(dict.fromkeys(m for function in hidden for m in function.mistakes)),
+                feedback=render_hidden(exercise, hidden),
+                functions=hidden,
+                public_feedback=render_public(self.words, exercise, public),
+                public=public,
+            )
+        return exercises, self.workers.protection
+
+    def passes(self, program: Program, name: str) -> bool:
+        """Whether a function passes all its hidden checks: quick, with no retry or diagnosis."""
+        with contextlib.closing(Session(self.workers, program)) as session:
+            return all(
+                self.hidden.suite.run(check, Student(session, self.assignment)).error is None
+                for check in self.hidden.checks[name]
+            )

@@ -1,0 +1,148 @@
+"""One program and the workers that run it, one after another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from gradino.assignment import Assignment
+from gradino.submission import Program
+from gradino.worker.client import Outcome, Remote, StandIn, Stopped, Worker
+from gradino.worker.launch import Launcher
+from gradino.worker.protocol import Setup
+from gradino.worker.wire import Ref
+
+# Once a function has been stuck, its later calls get this share of the limits, so that one bad
+# input does not cost it the others. After a few more in a row it is not called again.
+SHORT_LEASH = 1 / 20
+STRIKES = 3
+# Calls that do return may take this many time limits in all before the leash shortens.
+SLOW_CALL_LIMITS = 10
+# After this many top-level statements have stopped a worker, only definitions are run.
+STOPPED_STATEMENTS = 12
+
+
+class Workers:
+    """Starts workers that have the allowed packages which their program imports."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.data = {name: (assignment.folder / name).read_bytes() for name in assignment.data}
+        self._launchers: dict[tuple[str, ...], Launcher] = {}
+        self.protection: list[str] = []  # the layers that every worker so far has had
+        self.launcher(Program())  # it loads NumPy while the caller loads the tests
+
+    def launcher(self, program: Program) -> Launcher:
+        text = "\n".join(program.files.values())
+        imported = [
+            package
+            for package in self.assignment.packages
+            if package in text and re.search(rf"(import|from)\b[^\n#]{{0,200}}\b{package}\b", text)
+        ]
+        key = tuple(dict.fromkeys(["numpy", *imported]))
+        if key not in self._launchers:
+            self._launchers[key] = Launcher(list(key), self.assignment.limits.memory_mb)
+        return self._launchers[key]
+
+    def note(self, layers: list[str]) -> None:
+        self.protection = [layer for layer in self.protection or layers if layer in layers]
+
+    def close(self) -> None:
+        """Stop every process. They start again when they are next needed."""
+        for launcher in self._launchers.values():
+            launcher.close()
+
+
+class Session:
+    def __init__(self, workers: Workers, program: Program, stand_in: StandIn | None = None) -> None:
+        self._workers, self.program, self.stand_in = workers, program, stand_in
+        self._launcher = workers.launcher(program)
+        self._worker: Worker | None = None
+        self._skip: set[tuple[str, int]] = set()
+        self._spent: dict[str, float] = defaultdict(float)
+        self._strikes: dict[tuple[str, ...], list[Stopped]] = {}
+        self.has_run: set[str] = set()  # in the present worker
+        self.stand_ins: dict[str, int] = {}
+        self.stood_in: set[str] = set()
+
+    def close(self) -> None:
+        """Drop the worker. The next call gets a clean one."""
+        if self._worker:
+            self._worker.close()
+        self._worker, self.has_run = None, set()
+
+    def is_stuck(self, owner: str) -> bool:
+        return self._spent[owner] >= SLOW_CALL_LIMITS
+
+    def call(
+        self,
+        owner: str,
+        target: tuple[Remote | None, str],
+        args: list[Any] | None,
+        kwargs: dict[str, Any],
+        handle: Callable[[Worker, Ref], Remote],
+    ) -> Outcome:
+        """Call a name or a method. Its time is charged to `owner`, a required name."""
+        strikes = self._strikes.setdefault((owner, *self.stand_ins), [])
+        if len(strikes) >= STRIKES:
+            return strikes[0]
+        if target[0] is not None and not target[0]._worker.alive:
+            return Stopped("crash")
+        while True:
+            worker = self._start()
+            outcome = worker.call(
+                target,
+                args,
+                kwargs,
+                resolve=lambda ref, worker=worker: handle(worker, ref),  # type: ignore[misc]
+                stand_ins=self.stand_ins,
+                stand_in=self._ask,
+                share=SHORT_LEASH if self.is_stuck(owner) else 1,
+            )
+            self.has_run.add(owner)
+            if not isinstance(outcome, Stopped):
+                self._spent[owner] += worker.used
+                strikes.clear()
+                return outcome
+            self.close()
+            if not self._skips(outcome.statement) or target[0] is not None:
+                break
+        self._spent[owner] += worker.used * SLOW_CALL_LIMITS
+        if outcome.reason in ("time", "waiting"):
+            self._spent[owner] += SLOW_CALL_LIMITS
+        if self.is_stuck(owner):
+            strikes.append(outcome)
+        return outcome
+
+    def _skips(self, statement: tuple[str, int] | None) -> bool:
+        """Leave out the top-level statement that stopped the worker, if there is a new one."""
+        if statement is None or statement in self._skip or len(self._skip) >= STOPPED_STATEMENTS:
+            return False
+        self._skip.add(statement)
+        return True
+
+    def _ask(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        self.stood_in.add(name)
+        if self.stand_in is None:
+            raise NotImplementedError(name)
+        return self.stand_in(name, args, kwargs)
+
+    def _start(self) -> Worker:
+        if self._worker is None:
+            assignment = self._workers.assignment
+            setup = Setup(
+                files=self.program.files,
+                modules=self.program.modules,
+                homes=self.program.homes,
+                exercises={e.name: set(e.functions) for e in assignment.exercises},
+                functions=[name for e in assignment.exercises for name in e.functions],
+                values=[name for e in assignment.exercises for name in e.values],
+                packages=assignment.packages,
+                data=self._workers.data,
+                skip=self._skip,
+                definitions_only=len(self._skip) >= STOPPED_STATEMENTS,
+                own_clock=None,
+            )
+            self._worker = Worker(self._launcher, setup, assignment.limits)
+            self._workers.note(self._worker.protection)
+        return self._worker

@@ -1,0 +1,88 @@
+"""Gives plain pytest the `student` and `rng` fixtures. It loads in any pytest run: keep it light.
+
+In a course the student is the model answers. In a released folder it is the code found there.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from gradino.assignment import MANIFEST, Assignment
+
+POINTS_MARKER = "points(amount, form, diagnose): what a hidden check is worth"
+
+
+def _is_hidden(folder: Path) -> bool:
+    return folder.parent.parts[-2:] == ("tests", "hidden")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", POINTS_MARKER)
+
+
+def pytest_pycollect_makemodule(module_path: Path) -> None:
+    """Let a suite import the helpers beside it and, if it is hidden, the reference."""
+    folder = module_path.parent
+    if _is_hidden(folder):
+        sys.path += [str(p) for p in (folder, folder.parents[2]) if str(p) not in sys.path]
+    elif (folder.parent / MANIFEST).is_file() and str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _load(folder: Path) -> tuple[Assignment, Any]:
+    """The assignment that a folder of tests belongs to, and the program to run them on."""
+    home = folder.parents[2] / "assignments" / folder.name if _is_hidden(folder) else folder.parent
+    assignment = Assignment.load(home)
+    if home.parent.name == "assignments" and (home.parents[1] / "solutions" / home.name).is_dir():
+        from gradino.course import Course
+        from gradino.judge.model import program_of
+
+        return assignment, program_of(assignment, Course(home.parents[1]).model_answers(assignment))
+    from gradino.intake.program import read_submission
+    from gradino.words import Words
+
+    submission = read_submission(home, assignment, Words())
+    if submission.problem:
+        pytest.fail("\n".join(submission.notes), pytrace=False)
+    return assignment, submission.program
+
+
+@pytest.fixture(scope="session")
+def _gradino_student_for() -> Iterator[Callable[[Path], Any]]:
+    from gradino.judge.session import Session, Workers
+    from gradino.judge.student import Student
+
+    opened: dict[Path, tuple[Workers, Session]] = {}
+
+    def student_for(folder: Path) -> Student:
+        if folder not in opened:
+            assignment, program = _load(folder)
+            workers = Workers(assignment)
+            opened[folder] = workers, Session(workers, program)
+        workers, session = opened[folder]
+        return Student(session, workers.assignment)
+
+    yield student_for
+    for workers, session in opened.values():
+        session.close()
+        workers.close()
+
+
+@pytest.fixture
+def student(request: pytest.FixtureRequest, _gradino_student_for: Callable[[Path], Any]) -> Any:
+    """The code under test, which runs in a worker."""
+    return _gradino_student_for(request.path.parent)
+
+
+@pytest.fixture
+def rng(request: pytest.FixtureRequest) -> Any:
+    """A NumPy generator that gives this test the numbers that grading gives it."""
+    from gradino.files import read_text
+    from gradino.judge.suite import PUBLIC_SEED, check_id, generator
+
+    folder = request.path.parent
+    seed = read_text(folder / "seed.txt").strip() if _is_hidden(folder) else PUBLIC_SEED
+    return generator(seed, check_id(request.node))

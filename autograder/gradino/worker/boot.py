@@ -1,0 +1,114 @@
+"""A fresh interpreter that has seen no secret. It forks workers or, without fork, is one."""
+
+import contextlib
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from gradino.worker import scratch
+from gradino.worker.confine import Sandbox
+from gradino.worker.protocol import Boot
+from gradino.worker.serve import serve
+from gradino.worker.syscalls import prctl
+
+# What a package imports late. A worker can read only the packages that are loaded here.
+_LATE_IMPORTS = {
+    "numpy": ["numpy.random", "numpy.typing"],
+    "matplotlib": [
+        "matplotlib.pyplot",
+        "matplotlib.backends.backend_agg",
+        "contourpy",
+        "mpl_toolkits.mplot3d",
+    ],
+}
+_PR_SET_PDEATHSIG = 1
+
+
+def main(boot: Boot) -> None:
+    if boot["control"] is None:
+        inbox, outbox = os.dup(0), os.dup(1)
+        _silence(0, 1)
+        _preload(boot["preload"])
+        layers = Sandbox(boot).enter(Path(boot["scratch"]), lambda: _silence(2))
+        serve(inbox, outbox, layers)
+    try:
+        _preload(boot["preload"])
+        _fork_on_request(
+            socket.socket(fileno=boot["control"]), Sandbox(boot), Path(boot["scratch"])
+        )
+    finally:
+        scratch.remove(Path(boot["scratch"]))
+    os._exit(0)
+
+
+def _silence(*descriptors: int) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(null, descriptor)
+    os.close(null)
+
+
+def _preload(packages: list[str]) -> None:
+    for package in packages:
+        for name in [package, *_LATE_IMPORTS.get(package, [])]:
+            # A student who has not installed matplotlib can still check the rest.
+            with contextlib.suppress(ImportError):
+                importlib.import_module(name)
+    numpy = sys.modules["numpy"]
+    # BLAS takes its buffers on first use, and they should not count as the student's memory.
+    numpy.linalg.solve(numpy.eye(2), numpy.ones((2, 2)) @ numpy.ones((2, 2)))
+
+
+def _fork_on_request(control: socket.socket, sandbox: Sandbox, root: Path) -> None:
+    """Serve the judge until its end of the socket closes, for whatever reason."""
+    workers: dict[str, int] = {}
+
+    def stop(name: str) -> int:
+        pid = workers.pop(name)
+        os.kill(pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGKILL)
+        status = os.waitpid(pid, 0)[1]
+        scratch.remove(root / name)
+        return os.waitstatus_to_exitcode(status)
+
+    gc.freeze()  # a collection in a worker would copy every page that it inherited
+    try:
+        while (request := socket.recv_fds(control, 100, 1))[0]:
+            verb, name = request[0].decode().split()
+            if verb == "start":
+                [channel] = request[1]
+                (root / name).mkdir(0o700)
+                if (pid := os.fork()) == 0:
+                    control.close()
+                    _become_worker(channel, sandbox, root / name)
+                workers[name] = pid
+                os.close(channel)
+            else:
+                code = stop(name)
+                if verb == "explain":
+                    control.send(str(code).encode())
+    except ConnectionError:
+        pass
+    finally:
+        for name in list(workers):
+            stop(name)
+
+
+def _become_worker(channel: int, sandbox: Sandbox, folder: Path) -> NoReturn:
+    def last_steps() -> None:
+        prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # a change of user would clear it
+        _silence(2)
+
+    try:
+        os.setsid()
+        serve(channel, os.dup(channel), sandbox.enter(folder, last_steps))
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(1)

@@ -1,0 +1,61 @@
+"""The messages between the judge and a worker. Each is a list that starts with its kind.
+
+worker: ready PID LAYERS                     once confined, before any student code
+judge:  setup SETUP
+judge:  call HANDLE NAME ARGS KWARGS STAND_INS   HANDLE is None for a top-level name,
+                                                 and ARGS is None to read a value
+worker: at FILE INDEX | at None None         a top-level statement starts, or loading is over
+worker: ask TARGET ARGS KWARGS               run a callback, or a function that is stood in for
+judge:  answer VALUE | refuse BASE MESSAGE
+worker: returned VALUE CHANGED PRINTED | raised KIND BASE MESSAGE FILE LINE PRINTED
+"""
+
+import builtins
+from typing import TypedDict
+
+# Exit codes of a worker that stops itself.
+OUT_OF_MEMORY = 87
+OUT_OF_TIME = 88
+
+SCRATCH_BYTES = 32 << 20
+SCRATCH_ENTRIES = 256
+
+
+class Boot(TypedDict):
+    """What a new interpreter is told. None of it is secret."""
+
+    path: list[str]
+    preload: list[str]
+    memory_mb: int
+    disabled: list[str]
+    scratch: str
+    control: int | None  # the socket of a process that forks workers; None for a single worker
+
+
+class Setup(TypedDict):
+    files: dict[str, str]
+    modules: dict[str, str]
+    homes: dict[str, str]
+    exercises: dict[str, set[str]]
+    functions: list[str]
+    values: list[str]
+    packages: list[str]
+    data: dict[str, bytes]
+    skip: set[tuple[str, int]]  # top-level statements that stopped an earlier worker
+    definitions_only: bool
+    own_clock: float | None  # the CPU limit, where the judge cannot read the worker's clock
+
+
+def builtin_base(kind: type[BaseException]) -> str:
+    """The nearest built-in class of an exception, which both sides know by name."""
+    return str(next(k for k in kind.__mro__ if k.__module__ == "builtins").__name__)
+
+
+def exception_named(base: str) -> type[Exception]:
+    """The built-in exception of that name, if it is one that takes just a message."""
+    kind = getattr(builtins, base, None)
+    if not (isinstance(kind, type) and issubclass(kind, Exception)):
+        return Exception
+    if issubclass(kind, UnicodeError):
+        return ValueError
+    return Exception if issubclass(kind, ExceptionGroup | StopIteration) else kind

@@ -1,0 +1,37 @@
+"""A worker's own folder: whether it has outgrown its bounds, and removing it."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from gradino.worker.protocol import SCRATCH_BYTES, SCRATCH_ENTRIES
+
+
+def is_overfull(scratch: Path) -> bool:
+    folders: list[str | Path] = [scratch]
+    size = entries = 0
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if entries > SCRATCH_ENTRIES or size > SCRATCH_BYTES:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        except FileNotFoundError:
+            continue
+        except OSError:  # made unreadable, or nested past the longest path
+            return True
+    return False
+
+
+def remove(scratch: Path) -> None:
+    try:
+        shutil.rmtree(scratch)
+    except (OSError, RecursionError):
+        if os.name == "posix" and scratch.exists():
+            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+                subprocess.run([*command, scratch], stderr=subprocess.DEVNULL, check=False)

@@ -1,0 +1,169 @@
+"""The worker's loop: take a call, run the student's function, send back plain data."""
+
+import functools
+import inspect
+import os
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from gradino.worker import wire
+from gradino.worker.loader import Loader
+from gradino.worker.protocol import (
+    OUT_OF_MEMORY,
+    OUT_OF_TIME,
+    Setup,
+    builtin_base,
+    exception_named,
+)
+from gradino.worker.surroundings import Surroundings
+
+
+class Unsendable(Exception):
+    """The returned value is too big or too deep to be an answer."""
+
+
+def serve(inbox: int, outbox: int, layers: list[str]) -> NoReturn:
+    try:
+        Server(inbox, outbox, layers).run()
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
+    finally:
+        os._exit(1)
+
+
+class Server:
+    def __init__(self, inbox: int, outbox: int, layers: list[str]) -> None:
+        self._inbox, self._outbox = os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb")
+        self._pid = os.getpid()
+        self._turn = threading.RLock()  # the student's threads share one channel
+        self._objects: dict[int, Any] = {}
+        self._stand_ins: dict[str, int] = {}
+        self._started = 0.0
+        self._send(["ready", self._pid, layers])
+        self._setup: Setup = self._receive()[1]
+        self._surroundings = Surroundings(self._setup["data"])
+        self._loader = Loader(self._setup, self._surroundings, self._announce, self._wrap)
+        if self._setup["own_clock"]:
+            threading.Thread(target=self._watch, args=[self._setup["own_clock"]]).start()
+
+    def run(self) -> None:
+        while True:
+            self._call(*self._receive()[1:])
+
+    def _call(self, handle: Any, name: str, args: Any, kwargs: Any, stand_ins: Any) -> None:
+        self._started = time.process_time()
+        try:
+            value = self._loader.find(name) if handle is None else getattr(handle, name)
+            self._surroundings.take_printed()
+            changed = []
+            if args is not None:
+                self._stand_ins = stand_ins
+                before = [self._snapshot(arg) for arg in args]
+                value = value(*args, **kwargs)
+                changed = [i for i, arg in enumerate(args) if self._snapshot(arg) != before[i]]
+            try:
+                self._send(["returned", value, changed, self._surroundings.take_printed()])
+            except (wire.WireError, OverflowError):
+                raise Unsendable from None
+        except BaseException as error:
+            self._send(["raised", *self._describe(error), self._surroundings.take_printed()])
+
+    def _snapshot(self, value: Any) -> bytes | None:
+        try:
+            return wire.encode(value, self._refer)
+        except wire.WireError:
+            return None
+
+    def _describe(self, error: BaseException) -> list[Any]:
+        """An exception, with the last line of the student's own that it passed through."""
+        file, line = "", 0
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if frame.f_code.co_filename in self._setup["files"]:
+                file, line = frame.f_code.co_filename, number or 0
+        if isinstance(error, SyntaxError) and error.filename in self._setup["files"]:
+            return ["Unreadable", "SyntaxError", error.msg, error.filename, error.lineno or 0]
+        # A name is often missing because the statement that should have bound it failed.
+        if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
+            cause = self._loader.failures.get((file, error.name or ""))
+            if cause is not None and not isinstance(cause, NameError):
+                _, _, *rest = described = self._describe(cause)
+                return [described[0], "NameError", *rest]
+        try:
+            message = str(error)[:1000]
+        except Exception:
+            message = ""
+        return [type(error).__name__, builtin_base(type(error)), message, file, line]
+
+    def _wrap(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The student's function, but answered by the judge during calls that say so."""
+
+        @functools.cache
+        def signature() -> inspect.Signature:
+            try:
+                return inspect.signature(function)
+            except (TypeError, ValueError):  # one of NumPy's, as in `predict = np.dot`
+                return inspect.signature(wrapper, follow_wrapped=False)
+
+        @functools.cache
+        def takes(count: int) -> bool:
+            """False for a helper that only shares the name, such as `mse(X, y, w)`."""
+            try:
+                signature().bind(*range(count))
+            except TypeError:
+                return False
+            return True
+
+        @functools.wraps(function)
+        def wrapper(*args: Any, **kwargs: Any) -> Any:
+            count = self._stand_ins.get(name)
+            if count is None or not takes(count):
+                return function(*args, **kwargs)
+            if kwargs or len(args) != count:
+                bound = signature().bind(*args, **kwargs)
+                bound.apply_defaults()
+                args = bound.args[:count]
+                kwargs = bound.kwargs if len(args) < count else {}
+            return self._ask(name, *args, **kwargs)
+
+        return wrapper
+
+    def _ask(self, target: str | int, /, *args: Any, **kwargs: Any) -> Any:
+        with self._turn:
+            self._send(["ask", target, list(args), kwargs])
+            while (message := self._receive())[0] == "call":
+                self._call(*message[1:])
+        if message[0] == "refuse":
+            raise exception_named(message[1])(message[2])
+        return message[1]
+
+    def _announce(self, statement: tuple[str, int] | None) -> None:
+        self._started = time.process_time()
+        self._send(["at", *(statement or (None, None))])
+
+    def _watch(self, cpu_seconds: float) -> None:
+        while time.process_time() - self._started < cpu_seconds:
+            time.sleep(0.05)
+        os._exit(OUT_OF_TIME)
+
+    def _refer(self, value: Any) -> wire.Ref:
+        self._objects[id(value)] = value
+        return wire.Ref(id(value), type(value).__name__)
+
+    def _resolve(self, ref: wire.Ref) -> Any:
+        return self._objects[ref.id] if ref.id > 0 else functools.partial(self._ask, ref.id)
+
+    def _send(self, message: list[Any]) -> None:
+        if os.getpid() != self._pid:  # a copy that the student forked
+            os._exit(0)
+        self._outbox.write(wire.encode(message, self._refer, wire.FROM_WORKER))
+        self._outbox.flush()
+
+    def _receive(self) -> Any:
+        start = self._inbox.read(wire.LENGTHS.size)
+        if not start:
+            os._exit(0)
+        rest = self._inbox.read(wire.frame_size(start, wire.TRUSTED) - len(start))
+        return wire.decode(start + rest, self._resolve, wire.TRUSTED)

@@ -1,0 +1,81 @@
+"""The interpreter as student code finds it, and putting it back after that code has run."""
+
+import builtins
+import io
+import os
+import random
+import site
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+MAX_PRINTED = 400
+# Twice Python's usual limit, since each call of a graded function passes through a wrapper.
+RECURSION_LIMIT = 2100
+_GUARDED = ["builtins", "math", "numpy", "numpy.linalg", "numpy.random"]
+
+
+class AskedForInput(EOFError):
+    """Nobody is there to answer `input()`."""
+
+
+class _Printed(io.TextIOBase):
+    """Keeps the start of what is printed, and drops the rest."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.buffer = open(os.devnull, "wb")  # noqa: PTH123, SIM115
+
+    def write(self, text: str) -> int:
+        if len(self.text) < MAX_PRINTED:
+            self.text += text[: MAX_PRINTED - len(self.text)]
+        return len(text)
+
+    def fileno(self) -> int:
+        return self.buffer.fileno()
+
+    def reconfigure(self, **options: Any) -> None:
+        """Windows users call this to print accents."""
+
+    def close(self) -> None:
+        """Stay open for the next function."""
+
+
+def _input(prompt: object = "") -> str:
+    raise AskedForInput
+
+
+class Surroundings:
+    def __init__(self, data: dict[str, bytes]) -> None:
+        import numpy as np
+
+        for name, content in data.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+        site.setquit()
+        vars(builtins).update(input=_input, display=print)
+        sys.dont_write_bytecode = True
+        sys.argv = ["submission"]
+        # The same code gets the same score, even if it draws random numbers.
+        random.seed(0)
+        np.random.seed(0)
+        self._set_errors = np.seterr
+        self._printed = _Printed()
+        self._guarded = [(vars(m), dict(vars(m))) for m in map(sys.modules.__getitem__, _GUARDED)]
+        self.restore()
+
+    def restore(self) -> None:
+        """Undo what top-level code did to NumPy, the output and the warnings."""
+        for namespace, original in self._guarded:
+            namespace.update(original)
+        sys.stdout = sys.stderr = self._printed
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        self._set_errors(all="ignore")
+        warnings.simplefilter("ignore")
+
+    def take_printed(self) -> str:
+        text, self._printed.text = self._printed.text, ""
+        return text

@@ -1,0 +1,83 @@
+"""The seccomp filter: a worker may compute, use files and run threads, and nothing else.
+
+So it cannot open a socket, start or signal a process, read another's memory, raise its limits,
+or change a file's mode, owner or times, which Landlock does not cover.
+"""
+
+import ctypes
+import errno
+import functools
+import os
+import struct
+import tempfile
+from collections.abc import Callable
+
+_ALLOWED = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync fdatasync ftruncate
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
+    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask
+    brk mmap munmap mremap mprotect madvise futex membarrier rseq set_robust_list set_tid_address
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
+    clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep pause
+    select pselect6 poll ppoll sched_yield sched_getaffinity getcpu getrusage getrlimit getrandom
+    getpid getppid gettid getuid geteuid getgid getegid uname sysinfo
+"""
+_CLONE_THREAD = 0x10000
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
+_FIOCLEX = 0x5451
+
+
+@functools.cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def prctl(*args: int) -> None:
+    if _libc().prctl(*map(ctypes.c_ulong, [*args, 0, 0, 0, 0][:5])):
+        code = ctypes.get_errno()
+        ctypes.set_errno(0)  # the landlock package takes any saved errno for its own
+        raise OSError(code, os.strerror(code))
+
+
+def prepare_filter() -> Callable[[], None]:
+    """Compile the filter once, and return the function that applies it."""
+    import fcntl
+
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: seccomp.Arg) -> None:
+        rules.add_rule(seccomp.ALLOW, name, *conditions)
+
+    for name in _ALLOWED.split():
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            allow(name)
+    # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is opened only for reading.
+    allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+    allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+    for mode in (os.O_WRONLY, os.O_RDWR):
+        allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+        allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    # Not F_SETOWN, which would have the kernel signal another process.
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    allow("ioctl", seccomp.Arg(1, seccomp.EQ, _FIOCLEX))
+    allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
+    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    # Its flags are out of a filter's sight. This answer makes the C library use `clone`.
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    program = ctypes.create_string_buffer(code)
+
+    def apply() -> None:
+        length = len(code) // 8
+        header = ctypes.create_string_buffer(struct.pack("HP", length, ctypes.addressof(program)))
+        prctl(_PR_SET_NO_NEW_PRIVS, 1)
+        prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(header))
+
+    return apply

@@ -1,0 +1,213 @@
+"""Plain data between processes. The decoder trusts nothing, and never runs anything.
+
+A frame is two lengths, a JSON header, and the bytes of its arrays in order of appearance.
+"""
+
+import json
+import math
+import numbers
+import struct
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+# Bound here, so that a student who patches NumPy does not patch the channel.
+from numpy import array, asarray, dtype, frombuffer, generic, ndarray
+
+LENGTHS = struct.Struct("<II")
+MAX_DEPTH = 24
+MAX_KEYS = 10_000  # keys chosen to collide take quadratic time to insert
+_KINDS = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"
+_DTYPES = {kind.str: kind for kind in map(dtype, _KINDS.split())}
+
+
+@dataclass(frozen=True)
+class Bounds:
+    header: int
+    blob: int
+
+
+FROM_WORKER = Bounds(header=1 << 20, blob=16 << 20)
+TRUSTED = Bounds(header=1 << 30, blob=1 << 30)
+
+
+class WireError(ValueError):
+    """The value is too big or too deep to send, or the bytes are not a frame."""
+
+
+@dataclass(frozen=True)
+class Ref:
+    """An object that stays where it is. A worker's ids are positive, the judge's negative."""
+
+    id: int
+    kind: str
+
+
+def _refuse(value: object) -> Ref:
+    raise WireError(f"a {type(value).__name__} is not plain data")
+
+
+def encode(value: Any, refer: Callable[[Any], Ref] = _refuse, bounds: Bounds = TRUSTED) -> bytes:
+    """A frame holding `value`. `refer` is asked about all in it that is not plain data."""
+    encoder = _Encoder(refer, bounds)
+    try:
+        header = json.dumps(encoder.node(value, 0), check_circular=False).encode()
+    except ValueError as error:  # such as an integer of thousands of digits
+        raise WireError(str(error)) from None
+    if len(header) > bounds.header:
+        raise WireError("too big")
+    return b"".join([LENGTHS.pack(len(header), encoder.size), header, *encoder.blobs])
+
+
+class _Encoder:
+    def __init__(self, refer: Callable[[Any], Ref], bounds: Bounds) -> None:
+        self.refer, self.bounds = refer, bounds
+        self.blobs: list[bytes] = []
+        self.size = 0
+        self.items = 0
+
+    def node(self, value: Any, depth: int) -> Any:
+        if value is None or type(value) in (str, int, float, bool):
+            return value
+        if depth > MAX_DEPTH:
+            raise WireError("nested too deeply")
+        if isinstance(value, ndarray):
+            return self.array(asarray(value), depth)
+        if isinstance(value, generic) and value.dtype.kind == "b":
+            return bool(value)
+        if isinstance(value, str):
+            return "".join([value])
+        if isinstance(value, bytes):
+            return {"bytes": self.blob(frombuffer(value, "u1"))}
+        if isinstance(value, tuple):
+            return {"tuple": self.nodes(value, len(value), depth)}
+        if isinstance(value, Mapping | set | frozenset):
+            return self.keyed(value, depth)
+        if isinstance(value, Sequence):
+            if 32 < len(value) <= self.bounds.blob and all(isinstance(x, float) for x in value):
+                return {"floats": self.blob(array(value, "f8"))}
+            return self.nodes(value, len(value), depth)
+        if isinstance(value, numbers.Integral):
+            return int(value)
+        if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
+            return {"complex": [float(value.real), float(value.imag)]}
+        if isinstance(value, numbers.Number):
+            return float(value)  # type: ignore[arg-type]  # Decimal is a Number only
+        ref = self.refer(value)
+        return {"ref": [ref.id, ref.kind]}
+
+    def nodes(self, values: Iterable[Any], count: int, depth: int) -> list[Any]:
+        self.items += count
+        if self.items > self.bounds.header // 4:
+            raise WireError("too big")
+        return [self.node(value, depth + 1) for value in values]
+
+    def keyed(self, value: Any, depth: int) -> Any:
+        if len(value) > MAX_KEYS:
+            raise WireError("too big")
+        keys = self.nodes(value, len(value), depth)
+        if isinstance(value, Mapping):
+            return {"dict": [keys, self.nodes(value.values(), len(value), depth)]}
+        return {"set": keys}
+
+    def array(self, value: Any, depth: int) -> Any:
+        if value.nbytes > self.bounds.blob:
+            raise WireError("too big")
+        if value.dtype.kind == "U":
+            texts = self.nodes(value.ravel().tolist(), value.size, depth)
+            return {"texts": [list(value.shape), texts]}
+        if value.dtype.kind not in "biufc":
+            return self.node(value.tolist(), depth + 1)
+        if value.dtype.str not in _DTYPES:
+            value = value.astype("c16" if value.dtype.kind == "c" else "f8")
+        return {"array": [value.dtype.str, list(value.shape), self.blob(value)]}
+
+    def blob(self, value: Any) -> int:
+        self.size += value.nbytes
+        if self.size > self.bounds.blob:
+            raise WireError("too big")
+        self.blobs.append(value.tobytes())
+        return len(self.blobs[-1])
+
+
+def frame_size(start: bytes | bytearray, bounds: Bounds) -> int:
+    """The length of the frame that begins with `start`."""
+    header, blob = LENGTHS.unpack_from(start)
+    if header > bounds.header or blob > bounds.blob:
+        raise WireError("too big")
+    return int(LENGTHS.size + header + blob)
+
+
+def decode(
+    frame: bytes, resolve: Callable[[Ref], Any] = lambda ref: ref, bounds: Bounds = FROM_WORKER
+) -> Any:
+    """The value in `frame`, or WireError. Memory stays in proportion to the bounds."""
+    try:
+        if frame_size(frame, bounds) != len(frame):
+            raise WireError("wrong length")
+        end = LENGTHS.size + LENGTHS.unpack_from(frame)[0]
+        decoder = _Decoder(memoryview(frame)[end:], resolve, bounds)
+        value = decoder.value(json.loads(frame[LENGTHS.size : end].decode()), 0)
+    except (ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
+        raise WireError(str(error)) from None
+    if len(decoder.blob):
+        raise WireError("bytes left over")
+    return value
+
+
+class _Decoder:
+    def __init__(self, blob: memoryview, resolve: Callable[[Ref], Any], bounds: Bounds) -> None:
+        self.blob, self.resolve = blob, resolve
+        self.spare = bounds.blob  # for what takes more room in memory than in the frame
+
+    def value(self, node: Any, depth: int) -> Any:
+        if type(node) not in (list, dict):
+            return node
+        if depth > MAX_DEPTH:
+            raise WireError("nested too deeply")
+        if type(node) is list:
+            return self.values(node, depth)
+        [entry] = node.items()
+        match entry:
+            case "array", [str(kind), list(shape), int(size)] if kind in _DTYPES:
+                flat = frombuffer(self.take(size), "u1" if kind == "|b1" else _DTYPES[kind])
+                return flat.astype(_DTYPES[kind]).reshape(self.shape(shape))
+            case "tuple", list(items):
+                return tuple(self.values(items, depth))
+            case "floats", int(size):
+                return frombuffer(self.take(size), "f8").tolist()
+            case "bytes", int(size):
+                return bytes(self.take(size))
+            case "dict", [list(keys), list(items)] if len(keys) <= MAX_KEYS:
+                return dict(zip(self.values(keys, depth), self.values(items, depth), strict=True))
+            case "set", list(items) if len(items) <= MAX_KEYS:
+                return set(self.values(items, depth))
+            case "texts", [list(shape), list(texts)] if all(type(t) is str for t in texts):
+                self.spend(4 * len(texts) * max(map(len, texts), default=0))
+                return array(texts, str).reshape(self.shape(shape))
+            case "complex", [float(real), float(imaginary)]:
+                return complex(real, imaginary)
+            case "ref", [int(number), str(kind)]:
+                return self.resolve(Ref(number, kind[:60]))
+        raise WireError("unknown kind of value")
+
+    def values(self, nodes: list[Any], depth: int) -> list[Any]:
+        return [self.value(node, depth + 1) for node in nodes]
+
+    def take(self, size: int) -> memoryview:
+        if not 0 <= size <= len(self.blob):
+            raise WireError("bytes missing")
+        taken, self.blob = self.blob[:size], self.blob[size:]
+        return taken
+
+    def shape(self, shape: list[Any]) -> list[int]:
+        if len(shape) > 8 or not all(type(side) is int and side >= 0 for side in shape):
+            raise WireError("bad shape")
+        if 0 in shape:  # an empty array of a billion rows costs nothing until it is walked
+            self.spend(64 * math.prod(filter(None, shape)))
+        return shape
+
+    def spend(self, size: int) -> None:
+        self.spare -= size
+        if self.spare < 0:
+            raise WireError("too big")
