@@ -42,7 +42,7 @@ def report(result: Result, assignment: Assignment, words: Words) -> Report:
         for name, e in exercises
     ]
     if shown.hidden == "hidden":
-        # Gradescope shows the total at once unless some test is still to be shown.
+        # Only a test that is still to be shown is sure to make Gradescope hold back the total.
         tests.append(_test(words("otter.published"), "", "after_published"))
     summary = _paragraphs(result.feedback, words(f"otter.points.{shown.hidden}"))
     return _report("graded", summary, tests) | {"score": result.score}
