@@ -1,0 +1,50 @@
+"""The data sets that students have too, and what the suites draw from them."""
+
+from pathlib import Path
+
+import numpy as np
+
+DATA = Path(__file__).parents[3] / "assignments" / "hw2" / "data"
+SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
+
+
+def _table(name):
+    return np.loadtxt(DATA / name, delimiter=",", skiprows=1, dtype=str)
+
+
+_ANSCOMBE = _table("anscombe.csv").astype(float)
+_STACK_LOSS = _table("stackloss.csv").astype(float)
+_PENGUINS = _table("penguins.csv")
+
+
+def anscombe(number):
+    _, x, y = _ANSCOMBE[_ANSCOMBE[:, 0] == number].T
+    return x, y
+
+
+def stack_loss():
+    return _STACK_LOSS[:, :3].copy(), _STACK_LOSS[:, 3].copy()
+
+
+def penguins(rng):
+    """The real penguins, shuffled and altered so that the published masses are of no use."""
+    rows = rng.permutation(_PENGUINS)
+    species = rows[:, 0]
+    X = rows[:, 1:4].astype(float) + rng.normal(0, 0.3, (len(rows), 3))
+    slopes = rng.uniform(1, 1.5, 3) * [120, 300, 50]
+    # The middle species is lifted or lowered, so that no integer code can stand for the three.
+    constants = rng.uniform(2500, 3000) * np.array([0, rng.choice([-1, 1]), 0])
+    constants += rng.uniform(6000, 6300, 3)
+    mass = rows[:, 4].astype(float) + (X - X.mean(axis=0)) @ slopes
+    mass += constants[np.searchsorted(SPECIES, species)] + rng.normal(0, 50, len(rows))
+    return species, X.round(1), mass.round()
+
+
+def balanced_colony(largest):
+    """Sixteen toy penguins, of which eight are of the species `largest`.
+
+    With one-hot columns and a bias, elimination on their normal equations is exact if that
+    species comes first, so `solve` meets a pivot of exactly 0. On other data, rounding decides.
+    """
+    species = [name for name in SPECIES for _ in range(8 if name == largest else 4)]
+    return species, np.array([[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]] * 4)

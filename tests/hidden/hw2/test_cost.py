@@ -1,0 +1,35 @@
+import numpy as np
+
+import reference
+from gradino.checks import assert_close, assert_shape, assert_unchanged, points
+
+
+def problem(rng, n, d):
+    return rng.uniform(-1, 2, (n, d)), rng.normal(size=n), rng.uniform(-1, 2, d)
+
+
+@points(1)
+def test_small_problems(student, rng):
+    """The gradient is right on small problems."""
+    tiny = np.array([[1, 2, 0], [3, 1, 1]]), np.array([1, 0]), np.array([1, 1, -2])
+    for X, y, w in [tiny, problem(rng, 5, 9), problem(rng, 11, 3)]:
+        assert_close(student.wide_gradient(X, y, w), reference.wide_gradient(X, y, w))
+
+
+@points(3.5, diagnose=False)
+def test_wide_problem(student, rng):
+    """The gradient is right with 400,000 features, where XᵀX would fill 1.3 terabytes."""
+    X, y, w = problem(rng, 3, 400_000)
+    assert_close(student.wide_gradient(X, y, w), reference.wide_gradient(X, y, w))
+
+
+@points(0.25, form=True)
+def test_shape(student, rng):
+    """The gradient has shape (d,)."""
+    assert_shape(student.wide_gradient(*problem(rng, 3, 5)), (5,))
+
+
+@points(0.25, form=True)
+def test_leaves_arguments(student, rng):
+    """wide_gradient leaves its arguments unchanged."""
+    assert_unchanged(student.wide_gradient, *problem(rng, 3, 5))

@@ -1,0 +1,89 @@
+import numpy as np
+from hw2_data import SPECIES, balanced_colony, penguins
+
+import reference
+from gradino.checks import as_array, assert_close, assert_shape, assert_unchanged, points
+
+
+def fitted(estimator, species, X, y):
+    model = estimator()
+    model.fit(list(map(str, species)), X, y)
+    return model
+
+
+def spring_the_trap(student):
+    """Every check starts here, so that a singular `solve` never passes one by luck."""
+    for largest in SPECIES:
+        fitted(student.PenguinRegressor, *balanced_colony(largest), np.arange(16.0))
+
+
+def error(model, species, X, y):
+    y_hat = as_array(model.predict(list(map(str, species)), X), y.shape)
+    return np.sqrt(np.mean((y - y_hat) ** 2))
+
+
+def check_held_out(student, species, X, y, batches):
+    """Train on the first 200 penguins, and predict each batch of the others."""
+    train = species[:200], X[:200], y[:200]
+    model = fitted(student.PenguinRegressor, *train)
+    best = fitted(reference.PenguinRegressor, *train)
+    for rows in batches:
+        test = species[rows], X[rows], y[rows]
+        assert error(model, *test) <= 1.1 * error(best, *test), (
+            "The error on new penguins must be at most 10% above that of least squares."
+        )
+    return model
+
+
+@points(3)
+def test_exact_masses(student, rng):
+    """Masses that follow the model exactly are predicted to within 1%."""
+    spring_the_trap(student)
+    species, X = balanced_colony("Adelie")
+    constants = dict(zip(SPECIES, rng.integers(1, 4) * 10 + np.array([30, 90, 50]), strict=True))
+    y = X @ rng.integers(3, 9, 3) + [constants[name] for name in species]
+    model = fitted(student.PenguinRegressor, species, X.astype(int), y.astype(int))
+    best = fitted(reference.PenguinRegressor, species, X, y)
+    new = np.array([[1, 0, 2], [0, 1, 1], [2, 1, 0]])
+    expected = best.predict(SPECIES, new)
+    assert_close(model.predict(SPECIES, new), expected, rtol=0.01)
+
+
+@points(5)
+def test_held_out_error(student, rng):
+    """On penguins that it has not seen, the model does as well as least squares."""
+    spring_the_trap(student)
+    check_held_out(student, *penguins(rng), [np.arange(200, 342)])
+
+
+@points(3)
+def test_one_species_at_a_time(student, rng):
+    """predict works on a single species, and on a single penguin."""
+    spring_the_trap(student)
+    species, X, y = penguins(rng)
+    batches = [200 + np.flatnonzero(species[200:] == name) for name in SPECIES]
+    model = check_held_out(student, species, X, y, batches)
+    in_company = as_array(model.predict(species[200:].tolist(), X[200:]), (142,))
+    alone = as_array(model.predict(species[-1:].tolist(), X[-1:]), (1,))
+    assert np.allclose(alone, in_company[-1]), (
+        "A penguin's prediction must not depend on which others come with it."
+    )
+
+
+@points(0.5, form=True)
+def test_shape(student, rng):
+    """The predictions have shape (m,)."""
+    spring_the_trap(student)
+    species, X, y = penguins(rng)
+    model = fitted(student.PenguinRegressor, species, X, y)
+    assert_shape(model.predict(SPECIES * 2, X[:6]), (6,))
+
+
+@points(0.5, form=True)
+def test_leaves_arguments(student, rng):
+    """fit and predict leave their arguments unchanged."""
+    spring_the_trap(student)
+    species, X, y = penguins(rng)
+    model = student.PenguinRegressor()
+    assert_unchanged(model.fit, species.tolist(), X, y)
+    assert_unchanged(model.predict, species.tolist(), X)
