@@ -80,11 +80,18 @@ class Loader:
                 self._run(statement, file, index, namespace)
         for exercise, functions in self._setup["exercises"].items():
             if self._files[exercise] == file:
-                for function in self._missing.keys() & functions - namespace.keys():
-                    namespace[function] = self._missing[function]
+                for function in set(functions) - namespace.keys():
+                    if self._setup["homes"].get(function) != file:
+                        namespace[function] = self._missing.get(function) or self._relay(function)
         self._surroundings.restore()
         self._announce(self._running[-1] if self._running else None)
         return module
+
+    def _relay(self, name: str) -> Callable[..., Any]:
+        """For `from mse import mse` when the student wrote `mse` in another file."""
+        relay = self._wrapped(name, lambda *args, **kwargs: self.find(name)(*args, **kwargs))
+        self._stubs[id(relay)] = relay  # so that importing it back replaces no attempt
+        return relay
 
     def _run(self, statement: Statement, file: str, index: int, namespace: dict[str, Any]) -> None:
         name = defined_name(statement)
