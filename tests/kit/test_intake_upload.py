@@ -70,6 +70,10 @@ def with_header_field(data, offset, code, value):
     return bytes(data)
 
 
+def claiming_2_gb(files):
+    return with_header_field(zipped(files), 24, "<I", 2**31)
+
+
 def test_a_clean_upload_has_no_notes():
     submission = hand_in({"hw1-submission.zip": zipped(SOLVED)})
     assert (submission.problem, submission.notes) == (None, [])
@@ -141,9 +145,13 @@ UNREADABLE = {
     "drive": ({"a.zip": zipped(SOLVED | {"C:\\x.py": ""})}, "points outside"),
     "link": ({"a.zip": zipped(SOLVED | zip_link("x.py"))}, "x.py is a link"),
     "too deep": (nested(unpack.MAX_NESTING + 1), "nested more than 5"),
-    "too big": ({"a.zip": with_header_field(zipped(SOLVED), 24, "<I", 2**31)}, "300 MB"),
+    "too big": ({"a.zip": claiming_2_gb(SOLVED | {"zeros": ""})}, "300 MB"),
+    "huge script": ({"a.zip": claiming_2_gb(SOLVED)}, "MB of Python"),
     "too many": (dict.fromkeys(map(str, range(unpack.MAX_FILES + 1)), ""), "10000 files"),
     "too much code": ({"mse.py": MSE + "#" * 3_000_000}, "MB of Python"),
+    "too many scripts": ({f"{n}.py": MSE for n in range(501)}, "500 Python files"),
+    "a book": ({"mse.py": MSE + "not Python at all\n" * 3001}, "syntax errors"),
+    "long name": ({"a" * 256: MSE}, "too long"),
 }
 
 
@@ -164,10 +172,13 @@ def test_a_member_is_read_up_to_its_stated_size(method, tmp_path):
     assert "damaged" in hand_in({"a.zip": lying}).notes[0]
 
 
+def test_a_long_file_without_errors_is_read():
+    assert hand_in({"mse.py": "x = 1\n" * 3001 + MSE}).program.homes == {"mse": "mse.py"}
+
+
 def test_litter_counts_against_no_limit():
     environment = {f"env/lib/site-packages/{n}.py": "" for n in range(unpack.MAX_FILES + 1)}
-    data = with_header_field(zipped(SOLVED | environment), 24, "<I", 2**31)
-    assert hand_in({"a.zip": data}).program == CLEAN
+    assert hand_in({"a.zip": claiming_2_gb(SOLVED | environment)}).program == CLEAN
 
 
 def test_a_tar_is_bounded_even_in_its_litter(monkeypatch):

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from gradino.source import Broken, Statement, is_untouched, statements
 
-_DEF_LINE = re.compile(r"^\s*(?:def|class)\s+(\w+)", re.MULTILINE)
+_DEF_LINE = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _WRAPPERS = {"partial", "vectorize", "cache"}
 
 
@@ -77,9 +77,10 @@ class Bindings:
                     if (alias.asname or alias.name) in (name, "*"):
                         yield statement.module, name if alias.name == "*" else alias.name
 
-    def has_helpers(self, required: Collection[str]) -> bool:
-        return any(
-            name not in required and not isinstance(found[-1], ast.Import | ast.ImportFrom)
+    def offers_more_than(self, stubs: Collection[str]) -> bool:
+        """Whether importing the file gives helpers of its own, or `stubs` from another file."""
+        return any(any(self.imported(name)) for name in stubs) or any(
+            name not in stubs and not isinstance(found[-1], ast.Import | ast.ImportFrom)
             for name, found in self._by_name.items()
         )
 

@@ -1,5 +1,6 @@
 """A folder, a zip or a tar as one list of entries, which are read on demand and only to memory."""
 
+import copy
 import io
 import os
 import re
@@ -162,12 +163,25 @@ def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> 
     def read() -> bytes:
         if member.flag_bits & _ENCRYPTED_FLAG:
             raise Damaged("encrypted", file=name)
-        # Asking for the stated size keeps a member that lies about it from filling the memory.
-        with _opening(name), archive.open(member) as stream:
-            return stream.read(member.file_size + 1)
+        with _opening(name):
+            return _inflate(archive, member)
 
     is_link = stat.S_ISLNK(member.external_attr >> 16)
     return Entry(tidy(_zip_name(member)), member.file_size, read, is_link)
+
+
+def _inflate(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Read so that a member which lies about its size cannot fill the memory."""
+    if member.compress_type == zipfile.ZIP_BZIP2:
+        # One small read of bzip2 can yield gigabytes, and `zipfile` does not bound it.
+        raw = copy.copy(member)
+        raw.compress_type, raw.file_size = zipfile.ZIP_STORED, member.compress_size
+        del raw.CRC
+        trial = import_module("bz2").BZ2Decompressor()
+        if len(trial.decompress(archive.read(raw), member.file_size + 1)) > member.file_size:
+            raise zipfile.BadZipFile(member.filename)
+    with archive.open(member) as stream:
+        return b"".join(iter(partial(stream.read, 4096), b""))
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

@@ -13,7 +13,7 @@ from gradino.intake.sources import Source
 from gradino.source import Statement
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     source: Source
     statement: Statement
@@ -94,7 +94,8 @@ def _strongest(candidates: list[Candidate]) -> list[Candidate]:
     """Those with the best claim. Each rule speaks only where the ones before it tie."""
     proper = [c for c in candidates if c.is_own or c.source.is_notebook]
     candidates = _without_packed_copies(candidates, proper)
-    candidates = _prefer(candidates, lambda c: not is_set_aside(_below_shared(c, candidates)))
+    shared = len(commonpath([c.source.folder for c in candidates] or [""]))
+    candidates = _prefer(candidates, lambda c: not is_set_aside(c.source.path[shared:]))
     candidates = _prefer(candidates, lambda c: c.is_own)
     candidates = _prefer(candidates, lambda c: c.is_own or c.effort != Effort.ALIAS)
     if any(c.source.is_notebook for c in candidates):
@@ -117,11 +118,8 @@ def _is_borrowed(candidate: Candidate) -> bool:
 def _without_packed_copies(candidates: list[Candidate], loose: list[Candidate]) -> list[Candidate]:
     """An archive that lies beside the work was made from it earlier."""
     places = {_archive(candidate) for candidate in loose}
-    return [
-        candidate
-        for candidate in candidates
-        if not any(map(_archive(candidate).startswith, places - {_archive(candidate)}))
-    ]
+    archives = {candidate: _archive(candidate) for candidate in candidates}
+    return [c for c, own in archives.items() if not own.startswith(tuple(places - {own}))]
 
 
 def _archive(candidate: Candidate) -> str:
@@ -130,8 +128,3 @@ def _archive(candidate: Candidate) -> str:
     while parts and not is_archive(parts[-1]):
         parts.pop()
     return "".join(f"{part}/" for part in parts)
-
-
-def _below_shared(candidate: Candidate, candidates: list[Candidate]) -> str:
-    shared = commonpath([c.source.folder for c in candidates])
-    return candidate.source.path.removeprefix(shared)

@@ -9,6 +9,8 @@ from gradino.intake.names import fold, former_stems
 from gradino.intake.notebook import WRITES_MODULE
 from gradino.intake.sources import Source
 
+_DEEPEST_PACKAGE = 6
+
 
 class Modules:
     def __init__(self, sources: list[Source], packages: Collection[str]) -> None:
@@ -49,7 +51,7 @@ def _import_names(source: Source) -> set[str]:
     """`a/b/c (1).py` is `c`, `b.c` and `a.b.c`, since any of the folders may be a wrapper."""
     if source.is_notebook:
         return set(WRITES_MODULE.findall(source.text))
-    folders = source.path.split("/")[:-1]
+    folders = source.path.split("/")[-_DEEPEST_PACKAGE - 1 : -1]
     stems = former_stems(source.name)
     paths = [folders if stem == "__init__" else [*folders, stem] for stem in stems]
     tails = [path[start:] for path in paths for start in range(len(path))]

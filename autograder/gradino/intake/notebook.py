@@ -12,6 +12,7 @@ NOT_GRADED = "# gradino: not graded"
 # What is left of a cell magic that wrote a module.
 WRITES_MODULE = re.compile(r"^# %%(?:write)?file\s.*?(\w+)\.py\b", re.MULTILINE)
 
+_LONGEST_OWN_CELL = 200
 _CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*)[ \t]*(%%\w.*)")
 _PYTHON_MAGIC = re.compile(r"%%((time|timeit|capture|prun|python3?)\b|(write)?file\s.*\.py\b)")
 _FIRST_CODE = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
@@ -54,7 +55,8 @@ def _dedent(code: str) -> str:
 
 
 def _is_graded(code: str, required: Collection[str]) -> bool:
-    if not code.lstrip().startswith(NOT_GRADED):
+    # We write no cell that long, and parsing it has to wait for the check of the code's size.
+    if not code.lstrip().startswith(NOT_GRADED) or code.count("\n") > _LONGEST_OWN_CELL:
         return True
     return any(defined_name(statement) in required for statement in statements(code))
 

@@ -120,7 +120,7 @@ class _Work:
         choices = [self.choices[name] for name in exercise.names if name in self.choices]
         homes = [choice.source for choice in choices if choice.attempted]
         named = [home for home in homes if home.named_after == exercise.name]
-        if own and not named and (not homes or own.bindings.has_helpers(self._assignment.names)):
+        if own and not named and (not homes or own.bindings.offers_more_than(exercise.names)):
             return own
         homes = named or homes or [choice.source for choice in choices]
         return max(homes, key=homes.count, default=None)

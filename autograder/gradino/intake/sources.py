@@ -1,6 +1,8 @@
 """The files of an upload that hold Python, as text."""
 
+import ast
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,18 +11,19 @@ from posixpath import basename, dirname
 from gradino.assignment import Assignment
 from gradino.files import decode, encoding_of
 from gradino.intake.bindings import Bindings
-from gradino.intake.entries import MB, Damaged, Refused
+from gradino.intake.entries import Damaged, Refused
 from gradino.intake.names import named_after
 from gradino.intake.notebook import notebook_text
-from gradino.intake.unpack import Unpacked
+from gradino.intake.unpack import MAX_CODE, MAX_SOURCES, PYTHON_FILE, Unpacked, too_much_code
 
-MAX_CODE = 2 * MB
+# In files that Python cannot read whole, each costs up to a millisecond to sort out.
+MAX_BROKEN_STATEMENTS = 3000
 
-_PYTHON = re.compile(r"\.py[w3]?( ?\(\d+\))?(\.txt)?$", re.IGNORECASE)
 _MAYBE_PYTHON = re.compile(r"^[^.]*[^.~#]$|\.(txt|ipynb)$", re.IGNORECASE)
 _BACKUP = re.compile(r"(~|#|\.(bak|orig|old|save|swp|tmp))$", re.IGNORECASE)
 _KIT_FILE = re.compile(r"(^|/)(tests/test_[^/]*|check|submit|conftest|plots)\.py$")
 _CODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_AT_MARGIN = re.compile(r"^[^\s#]", re.MULTILINE)
 _IMPORT = re.compile(r"\b(?:from|import)[ \t]+\.*(\w+)")
 
 
@@ -65,20 +68,40 @@ def find_sources(upload: Unpacked, assignment: Assignment) -> tuple[list[Source]
     # A student's helper may share its name with a file of the kit.
     imported = {f"{module}.py" for source in own for module in source.imports}
     sources = own + [s for s in sources if s.name in imported and s not in own]
-    if sum(len(source.text) for source in sources) > MAX_CODE:
-        raise Refused("too_much_code", limit=MAX_CODE // MB)
+    _check_size([source.text for source in sources])
     return sources, damaged
+
+
+def _check_size(texts: list[str]) -> None:
+    if len(texts) > MAX_SOURCES or sum(map(len, texts)) > MAX_CODE:
+        raise too_much_code()
+    # Counting comes first, so that an ordinary submission is parsed only once.
+    for suspects in (texts, filter(_has_syntax_error, texts)):
+        if sum(len(_AT_MARGIN.findall(text)) for text in suspects) <= MAX_BROKEN_STATEMENTS:
+            return
+    raise Refused("too_much_broken", limit=MAX_BROKEN_STATEMENTS)
+
+
+def _has_syntax_error(text: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return False
 
 
 def _read(path: str, content: bytes, assignment: Assignment) -> Source | None:
     name = basename(path)
     is_json = content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
-    if _BACKUP.search(name) or not (is_json or _PYTHON.search(name) or _MAYBE_PYTHON.search(name)):
+    if _BACKUP.search(name) or not (
+        is_json or PYTHON_FILE.search(name) or _MAYBE_PYTHON.search(name)
+    ):
         return None
     text, encoding = _decode(content)
     if is_json and (code := notebook_text(text, assignment.names)) is not None:
         return Source(path, code, encoding, True, named_after(name, [assignment.name]))
-    if not (_PYTHON.search(name) or (not is_json and _defines_any(text, assignment.names))):
+    if not (PYTHON_FILE.search(name) or (not is_json and _defines_any(text, assignment.names))):
         return None
     exercises = [exercise.name for exercise in assignment.exercises]
     return Source(path, text, encoding, False, named_after(name, exercises))

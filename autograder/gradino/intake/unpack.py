@@ -21,14 +21,20 @@ from gradino.intake.entries import (
 )
 from gradino.intake.litter import litter_among
 
-__all__ = ["Refused", "Unpacked", "entries_of", "read_upload", "unpack"]
+__all__ = ["Refused", "read_upload"]
 
 MAX_FILES = 10_000
 MAX_NESTING = 5
+MAX_CODE, MAX_SOURCES = 2 * MB, 500
+# Only an archive or a notebook is read past this size.
+MAX_PLAIN_FILE = 20 * MB
+# No disk holds a longer name.
+MAX_NAME, MAX_PATH = 255, 4096
 # Litter included: listing a zip takes time for each member.
 MAX_ZIP_MEMBERS = 200_000
 
 _LEAVES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
+PYTHON_FILE = re.compile(r"\.py[w3]?( ?\(\d+\))?(\.txt)?$", re.IGNORECASE)
 _NEVER_CODE = re.compile(
     r"\.(pdf|docx|xlsx|pptx|od[tsp]|pages|html?|png|jpe?g|gif|heic|svg|mp4|mov|csv|np[yz]|pkl|pyc"
     r"|exe|dll|so|whl|jar|rar|7z)$",
@@ -49,7 +55,7 @@ class Unpacked:
         for entry in self._admit(entries, archive):
             path = archive + composed(entry.path)
             try:
-                content = b"" if _NEVER_CODE.search(path) else entry.read()
+                content = entry.read() if _may_hold_code(entry) else b""
             except Damaged as damage:
                 # Without this file, the rest of its archive would get a wrong grade.
                 raise damage if archive else Refused(damage.key, **damage.values) from None
@@ -69,12 +75,11 @@ class Unpacked:
                 raise Refused("leaves", file=entry.path)
             if not entry.path or is_litter(entry.path):
                 continue
-            if entry.is_link:
-                raise Refused("link", file=archive + entry.path)
+            _check(entry, archive)
             if not entry.is_folder:
                 files.append(entry)
         self._count += len(files)
-        self._bytes += sum(f.size for f in files if archive or not _NEVER_CODE.search(f.path))
+        self._bytes += sum(f.size for f in files if archive or _may_hold_code(f))
         if self._count > MAX_FILES:
             raise Refused("too_many", limit=MAX_FILES)
         if self._bytes > MAX_BYTES:
@@ -93,6 +98,26 @@ class Unpacked:
             self.damaged.append(damage)
             while len(self.files) > before:
                 self.files.popitem()
+
+
+def _check(entry: Entry, archive: str) -> None:
+    if entry.is_link:
+        raise Refused("link", file=archive + entry.path)
+    if len(entry.path) > MAX_PATH or max(map(len, entry.path.split("/"))) > MAX_NAME:
+        raise Refused("long_name", file=entry.path[:40])
+    if entry.size > MAX_PLAIN_FILE and PYTHON_FILE.search(entry.path):
+        raise too_much_code()
+
+
+def too_much_code() -> Refused:
+    return Refused("too_much_code", limit=MAX_CODE // MB, files=MAX_SOURCES)
+
+
+def _may_hold_code(entry: Entry) -> bool:
+    if _NEVER_CODE.search(entry.path):
+        return False
+    name = entry.path.lower()
+    return entry.size <= MAX_PLAIN_FILE or is_archive(name) or ".ipynb" in name
 
 
 def unpack(entries: list[Entry]) -> Unpacked:
