@@ -24,15 +24,22 @@ def _close(actual, expected, rtol=1e-9):
     )
 
 
+def encodes_what_it_sees(student):
+    """Columns for the values that occur, in any order: that of a set cannot be predicted."""
+    values = ["b", "e", "b", "d", "e", "e"]
+    columns = np.transpose(student.one_hot(values, ["a", "b", "c", "d", "e"])).tolist()
+    return sorted(columns) == sorted(_marks(values, "bde").T.tolist())
+
+
 def inverts(student):
     """Exact on easy data, but on hard data it misses y along the *large* directions of X.
 
     A ridge term, a cut-off or a loss of orthogonality miss it along the small ones.
     """
-    X, y, _ = _example()
+    rng, misses, shares = np.random.default_rng(0), [], []
+    X, y = rng.normal(size=(60, 8)), rng.normal(size=60)
     if not _close(student.least_squares(X, y), _fit(X, y), rtol=1e-12):
         return False
-    rng, misses, shares = np.random.default_rng(0), [], []
     for _ in range(7):
         left, right = (np.linalg.qr(rng.normal(size=(n, 8))).Q for n in [60, 8])
         X = left * np.geomspace(1e4, 1e-3, 8) @ right.T
@@ -40,7 +47,7 @@ def inverts(student):
         residual = X @ np.ravel(student.least_squares(X, y)) - y
         misses.append(np.linalg.norm(residual) / np.linalg.norm(y))
         shares.append(np.linalg.norm(X.T @ residual) / (1e4 * np.linalg.norm(residual)))
-    return np.median(misses) > 1e-6 and np.median(shares) > 0.1
+    return 1e-6 < np.median(misses) < 0.05 and np.median(shares) > 0.02
 
 
 def forgets_the_start(student):
@@ -134,6 +141,11 @@ def seen_in_sorted_order(values, categories):
 @mistake("one_hot.seen_only", "one_hot")
 def seen_in_order_of_appearance(values, categories):
     return _one_hot(values, [value for value in dict.fromkeys(values) if value in categories])
+
+
+@mistake("one_hot.seen_only", "one_hot", when=encodes_what_it_sees)
+def seen_in_another_order(values, categories):
+    return seen_in_category_order(values, categories)[:, ::-1]
 
 
 @mistake("one_hot.drops_column", "one_hot")

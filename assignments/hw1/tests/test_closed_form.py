@@ -1,6 +1,6 @@
 import numpy as np
 
-from gradino.checks import assert_close, assert_shape, assert_unchanged
+from gradino.checks import as_array, assert_close, assert_shape, assert_unchanged
 
 X = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [2.0, 1.0]])
 y = np.array([3.0, 0.0, 0.0, 3.0])
@@ -23,6 +23,16 @@ def test_one_feature(student):
     """With one feature and no bias, the line goes through the origin."""
     result = student.least_squares(np.array([[1.0], [2.0], [5.0]]), np.array([4.0, 3.0, 7.0]))
     assert_close(result, [1.5])
+
+
+def test_nearly_dependent_columns(student):
+    """The powers of x from 0 to 9 are nearly dependent, but the fit stays accurate."""
+    # Keep it this large: small inputs are also used to name mistakes, and here rounding rules.
+    X = np.vander(np.linspace(0, 1, 400), 10)
+    y = X.sum(axis=1)  # a perfect fit: every weight is 1
+    w = as_array(student.least_squares(X, y), (10,))
+    miss = abs((X * w).sum(axis=1) - y).max()
+    assert miss < 1e-6, "A perfect fit exists, but yours misses it. Do you invert a matrix?"
 
 
 def test_arguments(student):

@@ -49,7 +49,7 @@ def test_integers(student, rng):
 def test_stability(student, rng):
     """The fit stays accurate when the columns of X are nearly dependent."""
     # No method finds these weights, but a stable one still reproduces y. The median miss is
-    # about 1e-9 for `solve` and 1e-3 for an inverse; a single problem could be lucky.
+    # about 1e-9 for `solve` and 4e-4 for an inverse; a single problem could be lucky.
     misses = []
     for _ in range(5):
         X = conditioned(rng, 60, np.geomspace(1e4, 1e-3, 8))

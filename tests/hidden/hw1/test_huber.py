@@ -5,7 +5,7 @@ import reference
 from gradino.checks import assert_close, assert_shape, assert_unchanged, points
 
 # Sizes of a residual, in units of delta.
-INNER, OUTER = [(0.2, 0.9)], [(1.2, 4.0)]
+INNER, OUTER = [(0.5, 0.9)], [(1.2, 4.0)]
 # These also put a residual between delta and 1, and between delta and its square.
 MIXED = [(0.1, 0.3), (3.0, 6.0), (0.6, 0.9), (1.2, 1.6)]
 
