@@ -72,6 +72,10 @@ def keeps_losses(student):
     return second == first + 3
 
 
+def _arrays(name, X, y, w):
+    return (y, X @ w) if name == "huber_loss" else (X, y, w)
+
+
 def needs_floats(name, *more, pick=lambda result: result):
     """Right on floats, and wrong or crashing on the same numbers as integers."""
 
@@ -79,7 +83,7 @@ def needs_floats(name, *more, pick=lambda result: result):
         import reference
         from gradino.checks import assert_unchanged
 
-        function, arrays = getattr(student, name), _example()
+        function, arrays = getattr(student, name), _arrays(name, *_example())
         expected = pick(getattr(reference, name)(*arrays, *more))
         # Updating an argument in place also fails on integers, but it has a name of its own.
         assert_unchanged(function, *arrays, *more)
@@ -93,17 +97,25 @@ def needs_floats(name, *more, pick=lambda result: result):
     return predicate
 
 
-def branches_with_if(name, arguments):
-    """It gives NumPy's complaint about `if` on an array, yet runs on a single sample."""
+def one_branch(name):
+    """Each answer is wholly inner or wholly outer, by whatever rule; or NumPy refuses the `if`."""
+
+    def branches_taken(student, errors):
+        X, _, w = _example()
+        X, e = X[: len(errors)], np.array(errors)
+        answer = getattr(student, name)(*_arrays(name, X, X @ w - e, w), 2.0)
+        if name == "huber_loss":
+            return {small for small in [0, 1] if _close(answer, _huber(e, 2, small).mean())}
+        return {small for small in [0, 1] if _close(answer, _pull(X, e, 2, small))}
 
     def predicate(student):
-        X, y, w = _example()
-        getattr(student, name)(*arguments(X[:1], y[:1], w), 2.0)
+        if [branches_taken(student, [e]) for e in [0.5, 7.0]] != [{1}, {0}]:
+            return False
+        mixed = [[0.5, -7, 1, 4, -0.25], [9, 0.25, -0.5, 0.5, 1], [-3, 5, 8, -6, 1]]
         try:
-            getattr(student, name)(*arguments(X, y, w), 2.0)
+            return all(branches_taken(student, errors) for errors in mixed)
         except ValueError as error:
             return "truth value of an array" in str(error)
-        return False
 
     return predicate
 
@@ -166,6 +178,11 @@ def codes_from_zero(values, categories):
 @mistake("one_hot.label_codes", "one_hot")
 def codes_from_one(values, categories):
     return _codes(values, categories) + 1
+
+
+@mistake("one_hot.label_codes", "one_hot")
+def codes_in_sorted_order(values, categories):
+    return _codes(values, sorted(set(values) & set(categories)))
 
 
 @mistake("one_hot.unknown_ignored", "one_hot")
@@ -793,11 +810,7 @@ def loss_of_the_mean(y, y_hat, delta):
     return _huber(np.mean(abs(y_hat - y)), delta).item()
 
 
-@mistake(
-    "huber.whole_vector",
-    "huber_loss",
-    when=branches_with_if("huber_loss", lambda X, y, w: (y, X @ w)),
-)
+@mistake("huber.whole_vector", "huber_loss", when=one_branch("huber_loss"))
 def loss_with_if(y, y_hat, delta):
     return _huber(e := y_hat - y, delta, small=bool(abs(e) <= delta)).mean()
 
@@ -805,6 +818,13 @@ def loss_with_if(y, y_hat, delta):
 @mistake("huber.integer", "huber_loss")
 def loss_truncated(y, y_hat, delta):
     return _huber(e := y_hat - y, delta).astype(e.dtype).mean()
+
+
+@mistake("huber.integer", "huber_loss", when=needs_floats("huber_loss", 2.5))
+def loss_added_to_integers(y, y_hat, delta):
+    losses = np.zeros_like(y)
+    losses += _huber(y_hat - y, delta)
+    return losses.mean()
 
 
 @mistake("huber.sum", "huber_loss")
@@ -935,11 +955,7 @@ def gradient_column(X, y, w, delta):
     return _pull(X, X @ w - y, delta).reshape(-1, 1)
 
 
-@mistake(
-    "huber.whole_vector",
-    "huber_gradient",
-    when=branches_with_if("huber_gradient", lambda X, y, w: (X, y, w)),
-)
+@mistake("huber.whole_vector", "huber_gradient", when=one_branch("huber_gradient"))
 def slope_with_if(X, y, w, delta):
     return _pull(X, e := X @ w - y, delta, small=bool(abs(e) <= delta))
 

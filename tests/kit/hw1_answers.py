@@ -92,6 +92,7 @@ MISTAKES = {
         ("descent.losses_shifted", descent(result="w, np.array(seen[1:])")),
         ("descent.zero_steps", descent(result="w, seen[: t + 2]")),
         ("descent.swapped", descent(result="[seen, w]")),
+        ("wrong_shape", descent(result="w, np.c_[seen]")),
         ("mutates_input", descent("w -= lr * mse_gradient(X, y, w)", "w = w0")),
         (
             "descent.stops_early",
@@ -106,6 +107,7 @@ MISTAKES = {
         ("huber.fixed_delta", "delta = 1\n" + loss()),
         ("huber.whole_vector", loss(small="max(abs(y - y_hat)) < delta")),
         ("huber.whole_vector", loss(small="abs(y - y_hat) < delta")),
+        ("huber.whole_vector", loss(small="abs(np.mean(y - y_hat)) < delta")),
         ("huber.sum", loss() + " * len(y)"),
         (
             "huber.integer",
@@ -120,6 +122,7 @@ MISTAKES = {
             "huber_gradient.zero_at_threshold",
             pull("e * (abs(e) < delta) + delta * np.sign(e) * (abs(e) > delta)"),
         ),
+        ("huber.whole_vector", pull("e if abs(y - X @ w)[0] < delta else delta * np.sign(e)")),
         ("huber.fixed_delta", pull("max(-1, min(e, 1))")),
         ("huber.sum", pull("max(-delta, min(e, delta))", n="1")),
     ],

@@ -20,6 +20,7 @@ def test_one_step(student):
     assert_close(w, [1.9, 0.3], "w")
     assert_shape(w, (2,), "w")
     assert_close(losses, [6.2, 0.942], "losses")
+    assert_shape(losses, (2,), "losses")
 
 
 def test_three_steps(student):

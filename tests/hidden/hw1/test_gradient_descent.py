@@ -110,12 +110,13 @@ def test_integers(student, rng):
 
 @points(2, form=True)
 def test_form(student, rng):
-    """The result is the pair (w, losses), and w has shape (d,)."""
+    """The result is the pair (w, losses), and both are flat."""
     for n, d in [(5, 2), (4, 1)]:
         X, y, w0 = drawn(rng, n, d)
         result = pair(student.gradient_descent(X, y, w0, 0.1, 3))
         assert not swapped(result, w0, 3), "The weights must come first and the losses second."
         assert_shape(result[0], (d,), "w")
+        assert_shape(result[1], (length(result[1]),), "losses")  # flat, however many they are
 
 
 @points(2, form=True)
