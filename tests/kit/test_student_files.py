@@ -34,7 +34,7 @@ def test_an_untouched_folder_says_where_to_start(folder):
     assert check.returncode == 1
     assert check.stdout.count("not started") == 6
     assert "Next: write one_hot in encoding.py" in check.stdout
-    assert "hidden tests hold all 100" in check.stdout
+    assert "hidden tests hold 100" in check.stdout
 
 
 def test_a_mistake_is_named_and_fails_only_its_exercise(folder):

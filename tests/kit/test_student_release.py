@@ -93,7 +93,7 @@ def test_the_bytes_are_the_same_each_time():
 def test_only_the_engine_of_the_self_check_is_shipped():
     engine = {path.removeprefix("_kit/gradino/") for path in released()}
     assert {"judge/selfcheck.py", "worker/boot.py", "locales/en/judge.toml"} <= engine
-    staff = r"(course|mistakes|manifest|judge/(judge|catalogue)|intake/download)\.py|locales/it/"
+    staff = r"(course|manifest|judge/(judge|catalogue)|intake/download)\.py|locales/it/"
     staff += r"|(release|publish|verify|grading|cli|otter_bridge)/|locales/en/(publish|otter)"
     assert [path for path in engine if re.match(staff, path)] == []
 

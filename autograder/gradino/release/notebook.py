@@ -75,6 +75,7 @@ def _setup(assignment: Assignment, words: Words) -> str:
     return TEMPLATES.get_template("setup_cell.py.j2").render(
         name=assignment.name,
         otter=OTTER,
+        old_python=literal("student.start.old_python"),
         upload=literal("student.notebook.upload"),
         no_kit=literal("student.notebook.no_kit"),
     )

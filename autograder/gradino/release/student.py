@@ -19,6 +19,8 @@ from gradino.words import LOCALES, Words
 
 # The engine's share of the zip is these, and whatever they import.
 _ENTRY_POINTS = ["student/*.py", "worker/*.py", "pytest_plugin.py", "checks.py"]
+# The plugin imports these only inside a course.
+_STAFF_ONLY = {ENGINE / "course.py", ENGINE / "judge" / "model.py"}
 
 
 def student_files(
@@ -84,7 +86,7 @@ def _engine_files(lang: str) -> list[Path]:
     modules = {path for pattern in _ENTRY_POINTS for path in ENGINE.glob(pattern)}
     waiting = [*modules]
     while waiting:
-        new = {*_imported_by(waiting.pop())} - modules
+        new = {*_imported_by(waiting.pop())} - modules - _STAFF_ONLY
         modules |= new
         waiting += new
     # Each stage has a file of messages named after it.

@@ -56,7 +56,7 @@ def _parser(kit: Kit) -> argparse.ArgumentParser:
 
 def _report(progress: Progress, work: Work) -> str:
     kit, submission = progress.kit, work.submission
-    step = progress.next_step(submission.program, "python check.py {} --hint")
+    step = progress.next_step(submission.program, "files")
     if submission.problem:
         step = kit.words(f"student.problem.{submission.problem}")
     everything = len(progress.results) == len(kit.assignment.exercises)

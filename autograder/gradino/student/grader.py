@@ -101,7 +101,7 @@ class Grader(otter.Notebook):  # type: ignore[misc]
             for function, file in live.overruled().items()
             if function in exercise.names
         ]
-        step = progress.next_step(program, 'grader.hint("{}")')
+        step = progress.next_step(program, "notebook")
         print(paragraphs(*progress.feedback(), progress.table(), progress.points(), *notes, step))
         return not progress.unsolved
 

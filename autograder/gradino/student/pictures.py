@@ -49,7 +49,9 @@ def draw(
                 picture(student, text).savefig(png, format="png", dpi=110, bbox_inches="tight")
         except NotImplementedError:
             yield kit.words("student.plot.not_yet", exercise=exercise.name)
-        except (Exception, StudentFailure) as error:
-            yield kit.words("student.plot.failed", exercise=exercise.name, cause=error)
+        except StudentFailure:
+            yield kit.words("student.plot.failed", exercise=exercise.name)
+        except Exception as error:
+            yield kit.words("student.plot.unfit", exercise=exercise.name, cause=error)
         else:
             yield png.getvalue()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 from gradino.assignment import Exercise
 from gradino.errors import InputError
@@ -80,17 +80,15 @@ class Progress:
             if names := [f.name for f in self._unsolved if f.state == state]:
                 yield self.kit.words(f"student.warning.{state}", names=", ".join(names))
 
-    def next_step(self, program: Program, hint_command: str) -> str:
-        """The first thing to fix, since later ones may rest on it. `{}` stands for its name."""
+    def next_step(self, program: Program, way: Literal["files", "notebook"]) -> str:
+        """The first thing to fix, since later ones may rest on it."""
         if not self._unsolved:
             return ""
         words, function = self.kit.words, self._unsolved[0]
         name = function.name
         file = program.homes.get(name, self.kit.assignment.exercise_of(name).file)
-        step = words(f"student.next.{function.state}", name=name, file=file)
-        if words.get(f"hints.{name}"):
-            step += " " + words("student.next.hint", command=hint_command.format(name))
-        return step
+        steps = [function.state, *(["hint"] if words.get(f"hints.{name}") else [])]
+        return " ".join(words(f"student.next.{way}.{step}", name=name, file=file) for step in steps)
 
 
 def paragraphs(*texts: str) -> str:
