@@ -87,6 +87,6 @@ def _print_exercise(name: str, exercise: ExerciseResult, waived: set[str]) -> No
             points = f"{number(check.earned)} / {number(check.points)}"
             say(f"    {verdict} {check.id}  {points}{'  waived' * (check.id in waived)}", "red")
             say(indent(f"{check.title}\n{check.detail}".rstrip(), "      "))
-    if exercise.score < exercise.max_score:
+    if exercise.score < exercise.max_score or any(f.feedback for f in exercise.functions):
         say("  The student reads:")
         say(indent(exercise.feedback, "    "))

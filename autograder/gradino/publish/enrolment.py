@@ -79,7 +79,7 @@ def enrol(
         yield f"{lists[-1].table.path}: which namesake is which is unclear for {labels}."
     namesakes = {grade.student for found in matching.doubtful.values() for grade in found}
     strangers = [g for g in grades if g.has_page and matching.is_free(g)]
-    if labels := some([grade.label for grade in strangers if grade.student not in namesakes]):
+    if labels := some([grade.label for grade in strangers if grade.student not in namesakes], 50):
         yield f"Not found in {lists[-1].table.path}: {labels}."
     taken = {grade.student.casefold() for grade in grades}
     for person in people.values():
