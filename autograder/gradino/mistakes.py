@@ -16,6 +16,7 @@ class Mistake:
     code: Callable[..., Any]
     part: int | None
     when: Callable[[Any], object] | None
+    defined_as: str = ""  # its name in `mistakes.py`
 
 
 def mistake(

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import io
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,11 +22,10 @@ from gradino.worker.client import Outcome, Raised, Returned
 def read_catalogue(path: Path, assignment: Assignment) -> list[Mistake]:
     if not path.is_file():
         return []
-    marked = {
-        id(v): v for v in vars(import_file("gradino_catalogue", path)).values() if callable(v)
-    }
     mistakes = [
-        m for code in marked.values() for m in getattr(code, "__dict__", {}).get("_mistakes", [])
+        replace(mistake, defined_as=name)
+        for name, code in vars(import_file("gradino_catalogue", path)).items()
+        for mistake in getattr(code, "__dict__", {}).get("_mistakes", [])
     ]
     for mistake in mistakes:
         if mistake.function not in assignment.names:

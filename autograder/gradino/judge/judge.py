@@ -19,7 +19,7 @@ from gradino.judge.model import StandIns, program_of, record
 from gradino.judge.session import Session, Workers
 from gradino.judge.student import Student
 from gradino.judge.suite import Suite, import_reference
-from gradino.result import ExerciseResult, Result
+from gradino.result import ExerciseResult, FunctionResult, Result
 from gradino.submission import Program, Submission
 from gradino.words import Words
 
@@ -30,7 +30,8 @@ class Judge:
     def __init__(
         self, course: Course, assignment: Assignment, lang: str = "en", seed: str | None = None
     ) -> None:
-        self.assignment, self.seed = assignment, seed or course.seed(assignment.name)
+        self.course, self.assignment = course, assignment
+        self.seed = seed or course.seed(assignment.name)
         hidden = course.hidden_tests(assignment.name)
         self.words = Words(lang, assignment.texts, hidden)
         for package in assignment.packages:
@@ -80,9 +81,15 @@ class Judge:
                     f"{total:g} points, but assignment.toml gives it {exercise.points:g}."
                 )
 
-    def public_examples(self) -> bytes:
+    def prepare(self) -> None:
+        """Work out now what is otherwise done on demand, so that forked judges share it."""
         for name in self.assignment.names:
-            self.public.variants(name)
+            for examples in (self.public, self.hidden):
+                examples.probes(name)
+                examples.variants(name)
+
+    def public_examples(self) -> bytes:
+        self.prepare()
         return self.public.recording.to_bytes()
 
     def public_titles(self) -> dict[str, list[str]]:
@@ -153,9 +160,17 @@ class Judge:
             )
         return exercises, self.workers.protection
 
+    def grade_functions(self, program: Program, names: list[str]) -> dict[str, FunctionResult]:
+        """The hidden run alone, for some functions of a program whose others are right."""
+        reporter = Reporter(self.words, self.assignment, program)
+        with contextlib.closing(Session(self.workers, program)) as session:
+            marker = Marker(self.assignment, session, [self.public, self.hidden], self.catalogue)
+            return {name: reporter.report(marker.mark(name), self.hidden) for name in names}
+
     def passes(self, program: Program, name: str) -> bool:
         """Whether a function passes all its hidden checks: quick, with no retry or diagnosis."""
         with contextlib.closing(Session(self.workers, program)) as session:
+            session.share = 1 / 4
             return all(
                 self.hidden.suite.run(check, Student(session, self.assignment)).error is None
                 for check in self.hidden.checks[name]

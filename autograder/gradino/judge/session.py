@@ -64,6 +64,7 @@ class Session:
         self.has_run: set[str] = set()  # in the present worker
         self.stand_ins: dict[str, int] = {}
         self.stood_in: set[str] = set()
+        self.share = 1.0  # of the time limits
 
     def close(self) -> None:
         """Drop the worker. The next call gets a clean one."""
@@ -97,7 +98,7 @@ class Session:
                 resolve=lambda ref, worker=worker: handle(worker, ref),  # type: ignore[misc]
                 stand_ins=self.stand_ins,
                 stand_in=self._ask,
-                share=SHORT_LEASH if self.is_stuck(owner) else 1,
+                share=SHORT_LEASH if self.is_stuck(owner) else self.share,
             )
             self.has_run.add(owner)
             if not isinstance(outcome, Stopped):

@@ -1,7 +1,6 @@
 """The autograder zip: Otter's own, with our entry point, engine and course in it."""
 
 import contextlib
-import io
 import json
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 from gradino.assignment import MANIFEST, Assignment
 from gradino.course import ENGINE, Course, engine_files
 from gradino.errors import CourseError
-from gradino.files import write_atomically
+from gradino.files import write_atomically, zipped
 from gradino.otter_bridge import FORMAT, run_otter
 from gradino.otter_bridge.report import grader_error
 from gradino.words import Words
@@ -51,7 +50,7 @@ def write_autograder(course: Course, assignment: Assignment, lang: str, path: Pa
     entries = _generate(files, requirements(assignment))
     entries["run_otter.py"] = Path(run_otter.__file__).read_bytes()
     entries["setup.sh"] += _MORE_SETUP.encode()
-    write_atomically(path, _zip(entries))
+    write_atomically(path, zipped(entries))
 
 
 def requirements(assignment: Assignment) -> list[str]:
@@ -82,7 +81,7 @@ def _bundle(course: Course, assignment: Assignment) -> bytes:
         for path in engine_files()
     }
     own = {f"course/{name}": data for name, data in course.files(assignment.name).items()}
-    return _zip(engine | own)
+    return zipped(engine | own)
 
 
 def _generate(files: Mapping[str, bytes], requirements: list[str]) -> dict[str, bytes]:
@@ -99,15 +98,3 @@ def _generate(files: Mapping[str, bytes], requirements: list[str]) -> dict[str, 
         generate.main(output_path="autograder.zip", files=list(files), python_version=PYTHON)
         with zipfile.ZipFile("autograder.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
-
-
-def _zip(entries: Mapping[str, bytes]) -> bytes:
-    """The same entries give the same bytes. Scripts are executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in entries.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the mode counts
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

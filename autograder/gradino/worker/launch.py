@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from gradino.errors import GradinoError
+from gradino.files import cache_folder
 from gradino.worker import scratch
 from gradino.worker.protocol import Boot
 
@@ -119,14 +120,13 @@ def _import_path(packages: list[str]) -> list[str]:
 
 
 def _environment(folder: Path) -> dict[str, str]:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **dict.fromkeys(_ONE_THREAD, "1"),
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(folder)),
         "MALLOC_ARENA_MAX": "1",
         "MPLBACKEND": "agg",
-        "MPLCONFIGDIR": str(cache / "gradino" / "matplotlib"),  # its font list is slow to build
+        "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),  # its font list is slow to build
         "PYTHONBREAKPOINT": "0",
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",

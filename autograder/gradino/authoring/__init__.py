@@ -1,0 +1,61 @@
+"""Starting a course, and starting an assignment in it."""
+
+import re
+import secrets
+from pathlib import Path
+
+from gradino.course import SEED_FILE, Course
+from gradino.errors import InputError
+from gradino.files import files_under, read_text, write_atomically
+from gradino.release.stubs import stubs
+
+SKELETON = Path(__file__).with_name("skeleton")
+_COURSE_FILES = {
+    "README.md": (
+        "# A Gradino course\n\n"
+        "This folder holds the answers, the hidden tests and their seeds: **keep it private**.\n"
+        "Students get only the student zip that `gradino release` writes.\n"
+    ),
+    "pytest.ini": "[pytest]\ntestpaths = assignments tests\naddopts = --import-mode=importlib\n",
+    ".gitignore": "__pycache__/\n.pytest_cache/\n",
+}
+
+
+def init_course(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder: name a new one.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    builtin, course = Course.builtin(), Course(folder)
+    for name in builtin.assignment_names():
+        for path, content in builtin.files(name).items():
+            write_atomically(folder / path, content)
+        _draw_seed(course, name)
+    for path, text in _COURSE_FILES.items():
+        write_atomically(folder / path, text)
+
+
+def new_assignment(course: Course, name: str) -> list[Path]:
+    """Write the skeleton under `name`, and return its files."""
+    if course == Course.builtin() and not Path.cwd().is_relative_to(course.root):
+        raise InputError("The built-in course is not for editing: run `gradino init DIR` first.")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
+        raise InputError(f"{name!r} cannot name an assignment: use letters, digits, - and _.")
+    folders = {
+        "assignments": course.root / "assignments" / name,
+        "solutions": course.solutions(name),
+        "hidden": course.hidden_tests(name),
+    }
+    for folder in filter(Path.exists, folders.values()):
+        raise InputError(f"{folder} exists already.")
+    for part, folder in folders.items():
+        for path in files_under(SKELETON / part):
+            target = folder / path.relative_to(SKELETON / part).with_suffix("")
+            write_atomically(target, read_text(path).replace("@NAME@", name))
+    _draw_seed(course, name)
+    for file, text in stubs(course, course.assignment(name)).items():
+        write_atomically(folders["assignments"] / file, text)
+    return [path for folder in folders.values() for path in files_under(folder)]
+
+
+def _draw_seed(course: Course, name: str) -> None:
+    write_atomically(course.hidden_tests(name) / SEED_FILE, secrets.token_hex(24) + "\n")

@@ -1,0 +1,67 @@
+"""The `gradino` command. Each subcommand imports what it needs when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from gradino import __version__
+from gradino.cli import demo, grade, instructor, ta
+from gradino.errors import GradinoError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    demo.demo,
+    grade.grade,
+    ta.report,
+    ta.show,
+    ta.export,
+    instructor.init,
+    instructor.new,
+    instructor.stubs,
+    instructor.verify,
+    instructor.release,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"gradino {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _gradino(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Release programming exercises, grade them, and name each student's mistake."""
+
+
+def main() -> None:
+    # Before NumPy loads: its threads would only compete with the other jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="gradino")
+    except GradinoError as error:
+        _fail(str(error), error.exit_code)
+    except OSError as error:
+        _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 2)
+
+
+def _fail(message: str, code: int) -> None:
+    from gradino.publish.text import printable
+
+    print(f"gradino: {printable(message)}", file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,93 @@
+"""`gradino demo`: the whole path, from the release to the gradebook, on a made-up class."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from gradino.cli import grade, instructor, ta
+from gradino.cli.options import Lang
+from gradino.course import Course
+from gradino.errors import CourseError, InputError
+from gradino.files import read_toml, write_atomically, zipped
+
+ASSIGNMENT = "hw1"
+_MARK = ".gradino-demo"
+_WORKSHEET_COLUMNS = [
+    "Identifier",
+    "Full name",
+    "Email address",
+    "Grade",
+    "Maximum Grade",
+    "Grade can be changed",
+    "Last modified (submission)",
+    "Last modified (grade)",
+    "Feedback comments",
+]
+
+
+def demo(
+    out: Annotated[Path, Option(help="A new folder, or that of an earlier demo.")] = Path(
+        "demo-out"
+    ),
+    lang: Lang = "en",
+) -> None:
+    """Release the first homework, grade a made-up Moodle class, and fill in its gradebook."""
+    from gradino.publish.terminal import say
+
+    course = Course.builtin()
+    story = read_toml(course.solutions(ASSIGNMENT) / "demo.toml", CourseError)
+    release, graded = out / "release", out / "graded"
+    download, worksheet, filled = out / "download.zip", out / "worksheet.csv", out / "filled.csv"
+    if not (out / _MARK).exists():
+        for path in filter(Path.exists, [release, graded, download, worksheet, filled]):
+            raise InputError(f"{path} exists, and no demo made it: choose another --out.")
+
+    say(f"$ gradino release {ASSIGNMENT} --out {release} --no-verify", "bold")
+    instructor.release(ASSIGNMENT, release, lang, verify=False, course_folder=course.root)
+    write_atomically(out / _MARK, "")
+    answers = course.model_answers(course.assignment(ASSIGNMENT))
+    write_atomically(download, _download(story["students"], answers))
+    write_atomically(worksheet, _worksheet(story["students"]))
+    for name, text in story["decisions"].items():
+        if not (graded / name).exists():
+            write_atomically(graded / name, text)
+
+    say(f"\n$ gradino grade {ASSIGNMENT} {download} --out {graded}", "bold")
+    grade.grade(ASSIGNMENT, download, graded, lang=lang, course_folder=course.root)
+    say(f"\n$ gradino export {graded} --into {worksheet} --out {filled}", "bold")
+    ta.export(graded, worksheet, filled)
+    say(f"\nThe results are in {graded}. Open {graded / 'report.html'} in a browser.", "bold")
+
+
+def _download(students: list[dict[str, Any]], answers: dict[str, str]) -> bytes:
+    """Each student hands in the model answers, apart from their `files`."""
+    entries = {}
+    for student in students:
+        folder = f"{student['name']}_{student['id']}_assignsubmission_file"
+        files = (answers if student.get("answers", True) else {}) | student.get("files", {})
+        for name, text in files.items():
+            entries[f"{folder}/{student.get('renames', {}).get(name, name)}"] = text.encode()
+    return zipped(entries)
+
+
+def _worksheet(students: list[dict[str, Any]]) -> str:
+    rows = [
+        [
+            f"Participant {s['id']}",
+            s["name"],
+            f"{s['id']}@example.org",
+            "",
+            "30.00",
+            "Yes",
+            s["when"],
+            "-",
+            "",
+        ]
+        for s in students
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows([_WORKSHEET_COLUMNS, *rows])
+    return text.getvalue()

@@ -1,0 +1,92 @@
+"""Giving a judge's tasks to one process for each core."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from gradino.assignment import Assignment
+from gradino.course import Course
+from gradino.errors import GradinoError
+from gradino.judge.judge import Judge
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+# Fewer tasks than this are done sooner than a pool starts.
+_FEW = 4
+_judge: Judge | None = None  # of this process, when it belongs to a pool
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def as_they_finish(
+    submit: Callable[[Item], "Future[Answer]"], items: Iterable[Item], window: int
+) -> Iterator[tuple[Item, "Future[Answer]"]]:
+    """Only `window` items are out at a time, so that memory does not grow with the class."""
+    waiting = iter(items)
+    running = {submit(item): item for item in islice(waiting, window)}
+    while running:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future), future
+            running |= {submit(item): item for item in islice(waiting, 1)}
+
+
+def on_every_core(
+    judge: Judge, task: Callable[[Judge, Item], Answer], items: Iterable[Item], jobs: int
+) -> Generator[tuple[Item, Answer], None, None]:
+    """`task(judge, item)` for each item, in the order in which they finish."""
+    global _judge
+    waiting = iter(items)
+    first = list(islice(waiting, _FEW))
+    if jobs == 1 or len(first) < _FEW:
+        yield from ((item, task(judge, item)) for item in chain(first, waiting))
+        return
+    # A forked process inherits the collected suites, but must start workers of its own.
+    judge.prepare()
+    judge.close()
+    _judge = judge
+    method = "fork" if sys.platform == "linux" and hasattr(os, "fork") else "spawn"
+    recipe = judge.course, judge.assignment, judge.words.lang, judge.seed
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _join, recipe)
+    try:
+        futures = as_they_finish(
+            lambda item: pool.submit(_do, task, item), chain(first, waiting), 4 * jobs
+        )
+        yield from ((item, future.result()) for item, future in futures)
+    except BrokenExecutor as error:
+        raise GradinoError(
+            "A grading process was killed. Run the command again to go on."
+        ) from error
+    finally:
+        _judge = None
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
+        pool.shutdown(cancel_futures=True)
+
+
+def _join(course: Course, assignment: Assignment, lang: str, seed: str) -> None:
+    global _judge
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the pool
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _judge = _judge or Judge(course, assignment, lang, seed)
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _do(task: Callable[[Judge, Any], Answer], item: Any) -> Answer:
+    assert _judge
+    return task(_judge, item)

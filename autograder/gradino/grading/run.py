@@ -1,0 +1,95 @@
+"""From a download to stored results. Only what has changed is graded again."""
+
+import contextlib
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gradino.grading.pool import on_every_core
+from gradino.judge.judge import Judge
+from gradino.publish.folder import file_errors, sources_of, write_sources
+from gradino.result import DamagedResult, Result
+from gradino.submission import Submission
+
+
+@dataclass
+class Run:
+    judge: Judge
+    out: Path
+    advance: Callable[[], None] = lambda: None  # called once for each student
+    graded: int = 0
+    unchanged: int = 0
+    faults: list[str] = field(default_factory=list)
+    moved: list[str] = field(default_factory=list)
+    protection: set[tuple[str, ...]] = field(default_factory=set)
+    _before: dict[str, str] = field(default_factory=dict)
+
+    @file_errors()
+    def grade(self, submissions: Iterable[Submission], jobs: int, scheduler: str | None) -> None:
+        due = filter(self._is_due, submissions)
+        if scheduler:
+            from gradino.grading.cluster import on_dask
+
+            results = on_dask(self.judge, due, scheduler)
+        else:
+            results = on_every_core(self.judge, Judge.grade, due, jobs)
+        with contextlib.closing(results):
+            for submission, result in results:
+                self.graded += 1
+                self._store(submission, result)
+
+    def _is_due(self, submission: Submission) -> bool:
+        try:
+            old = Result.load(Result.path(self.out, submission.student))
+        except (FileNotFoundError, DamagedResult):
+            return True
+        new = self.judge.blank(submission)
+        if old.status != "graded" or submission.problem or _stamp(old) != _stamp(new):
+            self._before[submission.student] = _outcome(old)
+            return True
+        # The grade stands, but the download may now give another name or time.
+        grade = {key: getattr(old, key) for key in ("status", "score", "exercises", "protection")}
+        self.unchanged += 1
+        if replace(new, **grade) != old or not sources_of(self.out, old.student).is_dir():
+            self._store(submission, replace(new, **grade))
+        else:
+            self.advance()
+        return False
+
+    def _store(self, submission: Submission, result: Result) -> None:
+        write_sources(self.out, submission)
+        result.save(self.out)
+        before = self._before.pop(result.student, _outcome(result))
+        if before != _outcome(result):
+            self.moved.append(f"{result.student}: {before} -> {_outcome(result)}")
+        if result.status == "grader_error":
+            self.faults.append(f"{result.student}: {result.error.strip().splitlines()[-1]}")
+        if result.protection:
+            self.protection.add(tuple(result.protection))
+        self.advance()
+
+
+def _stamp(result: Result) -> tuple[str, ...]:
+    return result.student, result.submission_hash, result.grader_hash, result.lang
+
+
+def _outcome(result: Result) -> str:
+    return result.status if result.score is None else f"{result.score:g}"
+
+
+@contextlib.contextmanager
+def closed_to_workers(judge: Judge, *paths: Path) -> Iterator[None]:
+    """Where workers are confined by user alone, take others' rights on all that is private."""
+    with contextlib.ExitStack() as undo:
+        if "user" in judge.workers.protection:
+            root = judge.course.root
+            private = [root / name for name in ("solutions", "reference", "tests/hidden", ".git")]
+            for path in filter(Path.exists, [*private, *paths]):
+                mode = stat.S_IMODE(path.stat().st_mode)
+                if mode & stat.S_IRWXO:
+                    with contextlib.suppress(OSError):  # such as a read-only file system
+                        path.chmod(mode & ~stat.S_IRWXO)
+                        undo.callback(path.chmod, mode)
+            judge.close()  # new workers find their way to Python under the new modes
+        yield

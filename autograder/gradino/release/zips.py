@@ -1,0 +1,37 @@
+"""Writing an assignment's two zips. Neither is written unless both can be."""
+
+from pathlib import Path
+
+from gradino.assignment import Assignment
+from gradino.course import Course
+from gradino.errors import InputError
+from gradino.files import write_atomically, zipped
+from gradino.judge.judge import Judge
+from gradino.release.autograder import write_autograder
+from gradino.release.leaks import refuse_leaks
+from gradino.release.student import student_files
+
+
+def student_folder(course: Course, assignment: Assignment, lang: str) -> dict[str, bytes]:
+    """All that students get, or a CourseError if any of it is private."""
+    with Judge(course, assignment, lang) as judge:
+        files = student_files(course, assignment, judge.public_examples(), lang)
+    refuse_leaks(course, assignment, files)
+    return files
+
+
+def write_zips(
+    course: Course, assignment: Assignment, lang: str, files: dict[str, bytes], out: Path
+) -> tuple[Path, Path]:
+    if out.resolve().is_relative_to(course.root / "assignments"):
+        raise InputError(
+            f"{out} is among what students get, and the autograder zip has the answers."
+        )
+    student, autograder = (
+        out / f"{assignment.name}-{who}.zip" for who in ("student", "autograder")
+    )
+    write_autograder(course, assignment, lang, autograder)
+    write_atomically(
+        student, zipped({f"{assignment.name}/{name}": data for name, data in files.items()})
+    )
+    return student, autograder

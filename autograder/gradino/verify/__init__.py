@@ -1,0 +1,1 @@
+"""Proof that an assignment's suites accept right code, and catch and name wrong code."""

@@ -1,0 +1,164 @@
+"""Grading the cases and the mutants, and noting all that is not as it should be."""
+
+import contextlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from textwrap import indent
+
+from gradino.assignment import Assignment
+from gradino.course import Course
+from gradino.errors import CourseError, GradinoError
+from gradino.files import cache_folder, read_toml, write_atomically
+from gradino.grading.pool import on_every_core
+from gradino.judge.judge import Judge
+from gradino.result import FunctionResult
+from gradino.submission import Submission
+from gradino.verify.cases import Case, cases
+from gradino.verify.mutants import Mutant, mutants
+
+SEEDS = 3
+Functions = dict[str, FunctionResult]
+
+
+@dataclass
+class Proof:
+    assignment: Assignment
+    seeds: int
+    points: dict[str, list[float]] = field(default_factory=dict)  # of each function's checks
+    # By function, then by "right", "stub", "mistake", "mutant", "equivalent" or "seed".
+    tried: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    failed: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    totals: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def note(self, function: str, column: str, problem: str | None) -> None:
+        self.tried[function][column] += 1
+        if problem:
+            self.failed[function][column] += 1
+            self.problems.append(f"{function}: {problem}")
+
+
+def _stamp(course: Course, assignment: Assignment) -> Path:
+    return cache_folder() / "verified" / course.fingerprint(assignment.name)
+
+
+def has_passed(course: Course, assignment: Assignment) -> bool:
+    """Whether exactly these files, with this engine, have been verified in full before."""
+    return _stamp(course, assignment).is_file()
+
+
+def verify(
+    course: Course, assignment: Assignment, jobs: int, seeds: int = SEEDS, mutate: bool = True
+) -> Proof:
+    proof, stamp = Proof(assignment, seeds), _stamp(course, assignment)
+    with Judge(course, assignment) as judge:
+        proof.points = {n: [c.points for c in checks] for n, checks in judge.hidden.checks.items()}
+        programs = list(cases(judge))
+        proof.totals.update(case.kind for case in programs)
+        first = {}
+        for case, (public, hidden) in on_every_core(judge, _grade, programs, jobs):
+            first[case.label] = hidden
+            for name in assignment.names:
+                problem = _fault(judge, case, public[name], hidden[name])
+                if problem or name in case.functions:
+                    proof.note(name, case.kind, problem and f"{case.label} {problem}")
+        if mutate:
+            _try_mutants(judge, proof, jobs)
+    for number in range(2, seeds + 1):
+        try:
+            other = Judge(course, assignment, seed=f"{judge.seed}-{number}")
+        except CourseError as error:
+            raise CourseError(f"With seed number {number}: {error}") from error
+        with other:
+            for case, hidden in on_every_core(other, _grade_changed, programs, jobs):
+                for name, result in hidden.items():
+                    was, now = _verdict(first[case.label][name]), _verdict(result)
+                    moved = f"{case.label} gets {was}, but {now} with seed number {number}"
+                    proof.note(name, "seed", moved if was != now else None)
+    proof.problems.sort()
+    with contextlib.suppress(OSError):  # a read-only cache only costs time
+        if proof.problems:
+            stamp.unlink(missing_ok=True)
+        elif mutate and seeds >= SEEDS:
+            write_atomically(stamp, assignment.name)
+    return proof
+
+
+def _grade(judge: Judge, case: Case) -> tuple[Functions, Functions]:
+    result = judge.grade(Submission(case.label, program=case.program))
+    if result.status != "graded":
+        raise GradinoError(f"The grader failed on {case.label}:\n{result.error}")
+    exercises = result.exercises.values()
+    public = {function.name: function for e in exercises for function in e.public}
+    return public, {function.name: function for e in exercises for function in e.functions}
+
+
+def _grade_changed(judge: Judge, case: Case) -> Functions:
+    return judge.grade_functions(case.program, case.functions)
+
+
+def _verdict(result: FunctionResult) -> str:
+    return f"{result.score:g} {result.mistakes}"
+
+
+def _fault(judge: Judge, case: Case, public: FunctionResult, hidden: FunctionResult) -> str | None:
+    """What is wrong with how one function of a case was graded."""
+    if case.kind == "stub":
+        return f"earns {hidden.score:g} points" if hidden.score else None
+    if case.kind == "right" or hidden.name not in case.functions:
+        wrong = [result.feedback for result in (hidden, public) if result.state != "right"]
+        return f"should get full marks here, but:\n{indent(wrong[0], '    ')}" if wrong else None
+    if hidden.score == hidden.max_score:
+        return "loses no points"
+    if hidden.mistakes != [case.mistake]:
+        return f"is named {', '.join(hidden.mistakes)}" if hidden.mistakes else "gets no name"
+    if public.mistakes not in ([], [case.mistake]):
+        return f"is named {', '.join(public.mistakes)} by the public checks"
+    if not judge.words.get(f"mistakes.{case.mistake}.says"):
+        return f"has no `says` in {judge.assignment.texts / 'en.toml'}"
+    return None
+
+
+def _try_mutants(judge: Judge, proof: Proof, jobs: int) -> None:
+    path = judge.course.solutions(judge.assignment.name) / "equivalent.toml"
+    equivalent = _read_equivalents(path)
+    files = judge.model.files
+    every = [m for e in judge.assignment.exercises for m in mutants(e, files[e.file])]
+    proof.totals["mutant"] = len(every)
+    for mutant, survived in on_every_core(judge, _survives, every, jobs):
+        name = _names(judge, mutant)[0]
+        if survived and (mutant.function, mutant.change) in equivalent:
+            equivalent.remove((mutant.function, mutant.change))
+            proof.note(name, "equivalent", None)
+            continue
+        problem = (
+            f"a mutant keeps full marks:\n{indent(mutant.diff, '    ')}\n"
+            f"    Add a check or, if no input can tell them apart, list it in {path.name}:\n"
+            f"    function = {mutant.function!r}, change = {mutant.change!r}"
+        )
+        proof.note(name, "mutant", problem if survived else None)
+    proof.remarks += [f"{path.name} no longer needs {f}: {c}" for f, c in sorted(equivalent)]
+
+
+def _read_equivalents(path: Path) -> set[tuple[str, str]]:
+    entries = read_toml(path, CourseError).get("equivalent", []) if path.is_file() else []
+    for entry in entries:
+        for key in ("function", "change", "reason"):
+            if not (
+                isinstance(entry, dict) and isinstance(entry.get(key), str) and entry[key].strip()
+            ):
+                raise CourseError(f"{path}: each [[equivalent]] needs a {key}; {entry} has none.")
+    return {(entry["function"], entry["change"]) for entry in entries}
+
+
+def _names(judge: Judge, mutant: Mutant) -> list[str]:
+    """The required names that a mutant could affect: its own or, for a helper, its file's."""
+    own = [name for name, file in judge.model.homes.items() if file == mutant.file]
+    return [mutant.function] if mutant.function in own else own
+
+
+def _survives(judge: Judge, mutant: Mutant) -> bool:
+    program = replace(judge.model, files=judge.model.files | {mutant.file: mutant.text})
+    return all(judge.passes(program, name) for name in _names(judge, mutant))

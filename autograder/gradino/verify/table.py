@@ -1,0 +1,47 @@
+"""A proof as one table, followed by its problems."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from gradino.publish.terminal import say
+from gradino.verify.proof import Proof
+
+_COLUMNS = {
+    "right": "Right,\nfull marks",
+    "stub": "Stub\ngets 0",
+    "mistake": "Mistakes\nnamed",
+    "mutant": "Mutants\ncaught",
+    "seed": "Same on\nother seeds",
+}
+
+
+def print_proof(proof: Proof) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("Function", no_wrap=True)
+    for heading in ("Checks", "Points", *_COLUMNS.values()):
+        table.add_column(heading, justify="right", overflow="fold")
+    for name, points in proof.points.items():
+        cells = [_cell(proof, name, column) for column in _COLUMNS]
+        table.add_row(name, str(len(points)), f"{sum(points):g}", *cells)
+    Console().print(table)
+    for line in [*proof.problems, *proof.remarks]:
+        say(line, "red" if line in proof.problems else "yellow")
+    totals, equivalent = proof.totals, sum(t["equivalent"] for t in proof.tried.values())
+    say(
+        f"{proof.assignment.points:g} points. Tried: the model answers, the stubs, "
+        f"{totals['right'] - 1} other right answers, {totals['mistake']} wrong answers, "
+        f"{totals['mutant']} mutants ({equivalent} listed as equivalent), {proof.seeds} seeds."
+    )
+    if proof.problems:
+        say(
+            f"{proof.assignment.name} is NOT verified. Problems: {len(proof.problems)}.", "bold red"
+        )
+    else:
+        say(f"{proof.assignment.name} is verified.", "bold green")
+
+
+def _cell(proof: Proof, name: str, column: str) -> Text:
+    tried, failed = proof.tried[name][column], proof.failed[name][column]
+    return Text(f"{tried - failed}/{tried}" if tried else "-", "bold red" if failed else "")
