@@ -23,7 +23,7 @@ _MARKER = re.compile(r"#\s*(BEGIN|END)\s+SOLUTION\b", re.IGNORECASE)
 _BLOCK = re.compile(r"#\s*BEGIN\s+SOLUTION\b(.*?)(?:#\s*END\s+SOLUTION\b|\Z)", re.I | re.DOTALL)
 _IMPORT_LINE = re.compile(r"^\s*(?:from\s+\S+\s+)?import\s.*", re.MULTILINE)
 _IMPORTS_REFERENCE = re.compile(
-    r"""(?:^|[;:>#"'`])[ \t]*import[ \t]+(?:[\w. \t]+,[ \t]*)*reference(?:\.\w+)*
+    r"""(?:^|[;:>#"'`])[ \t]*import[ \t]+(?:[\w., \t]+,[ \t]*)?reference(?:\.\w+)*
             [ \t]*(?:$|[,;#"'`]|as\b)
         | \bfrom\s+reference(?:\.\w+)*\s+import\b
         | (?:import_module|__import__|importorskip)\(\s*\\?["']reference\b""",
