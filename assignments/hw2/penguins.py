@@ -7,7 +7,8 @@ class PenguinRegressor:
     """Least squares for the model  mass = w^T x + c,  with one constant c for each species.
 
     The tests create it with no arguments, call `fit` once, and then `predict` any number of
-    times. Neither method changes its arguments.
+    times. Neither method changes its arguments. Only the predictions are graded: on new penguins,
+    their root mean squared error must be at most 20% above that of exact least squares.
 
     These penguins weigh 10 times their third measurement, plus 1000 for an Adelie, 2000
     for a Chinstrap and 3000 for a Gentoo.
@@ -23,7 +24,8 @@ class PenguinRegressor:
     def fit(self, species: list[str], X: np.ndarray, y: np.ndarray) -> None:
         """Learn from n penguins, and keep in `self` all that `predict` will need.
 
-        It does not matter what this method returns.
+        It does not matter what this method returns. Mind that one-hot columns together with a
+        bias column make the normal equations singular.
 
         species: a list of n names, in any order. "Adelie", "Chinstrap" and "Gentoo" all
             occur, and no other name does.
@@ -33,7 +35,7 @@ class PenguinRegressor:
         raise NotImplementedError
 
     def predict(self, species: list[str], X: np.ndarray) -> np.ndarray:
-        """Predict the masses of m >= 1 penguins.
+        """Predict the masses of m >= 1 penguins, each regardless of the others.
 
         species: a list of m names, in any order. Some species may be absent.
         X: shape (m, 3).

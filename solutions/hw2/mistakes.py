@@ -130,16 +130,18 @@ def _penguin_fault(student):
     # With the same measurements in another order, only the order of the names can matter.
     if not np.allclose(np.ravel(model.predict(species[::-1], X[::-1])), y_hat[::-1]):
         return "penguins.encodes_anew"
+    if not np.allclose(np.ravel(model.predict(species[:8], X[:8])), y_hat[:8]):
+        return "penguins.scales_anew"
     try:
         model.predict(species[2::3], X[2::3])
     except ValueError:
-        # It must fail for the missing species, and not for the number of rows.
-        model.predict(species[:8], X[:8])
         return "penguins.encodes_anew"
     return None
 
 
 def _needs_a_square(student):
+    from gradino.judge.student import StudentFailure
+
     rng = np.random.default_rng(0)
     X, y, w = rng.normal(size=(3, 400_000)), rng.normal(size=3), rng.normal(size=400_000)
     small = student.wide_gradient(X[:, :5], y, w[:5])
@@ -147,8 +149,8 @@ def _needs_a_square(student):
         return False
     try:
         student.wide_gradient(X, y, w)
-    except MemoryError as error:
-        return "(400000, 400000)" in str(error)
+    except StudentFailure as failure:
+        return getattr(failure.outcome, "reason", None) == "memory"
     return False
 
 
@@ -832,6 +834,12 @@ class SortsTheNamesEachTime(_Regressor):
 class ListsTheNamesAsTheyCome(_Regressor):
     def features(self, species, X):
         return np.c_[X, _marks(species, dict.fromkeys(species))]
+
+
+@_by(_penguin_fault, "penguins.scales_anew", "PenguinRegressor")
+class CentresEachBatch(_Regressor):
+    def features(self, species, X):
+        return super().features(species, X - X.mean(axis=0))
 
 
 @mistake("wrong_shape", "PenguinRegressor")

@@ -32,9 +32,8 @@ def penguins(rng):
     species = rows[:, 0]
     X = rows[:, 1:4].astype(float) + rng.normal(0, 0.3, (len(rows), 3))
     slopes = rng.uniform(1, 1.5, 3) * [120, 300, 50]
-    # The middle species is lifted or lowered, so that no integer code can stand for the three.
-    constants = rng.uniform(2500, 3000) * np.array([0, rng.choice([-1, 1]), 0])
-    constants += rng.uniform(6000, 6300, 3)
+    # Far apart and unevenly spaced, so that a model without all three constants fails by far.
+    constants = np.array([5500, 13000, 2500]) + rng.uniform(0, 300, 3)
     mass = rows[:, 4].astype(float) + (X - X.mean(axis=0)) @ slopes
     mass += constants[np.searchsorted(SPECIES, species)] + rng.normal(0, 50, len(rows))
     return species, X.round(1), mass.round()

@@ -2,7 +2,7 @@ import numpy as np
 from hw2_data import anscombe
 
 import reference
-from gradino.checks import assert_close, assert_shape, assert_unchanged, points
+from gradino.checks import as_array, assert_close, assert_shape, assert_unchanged, points
 
 
 def check_features(student, x, degree):
@@ -19,7 +19,15 @@ def curved(rng, n):
     return rng.permutation(np.c_[x, 3 * np.sin(2 * x) + rng.normal(2, 0.5, n)]).T.copy()
 
 
-@points(2.5)
+@points(1)
+def test_features_in_any_order(student, rng):
+    """Each power of x has a column."""
+    for x, degree in [(np.array([2.0, 3.0]), 2), (rng.uniform(2, 3, 6), 3)]:
+        features = as_array(student.polynomial_features(x, degree), (len(x), degree + 1))
+        assert_close(-np.sort(-features), reference.polynomial_features(x, degree))
+
+
+@points(1.5)
 def test_features(student, rng):
     """The columns hold the powers of x, from the highest down to the ones."""
     check_features(student, np.array([2.0, 3.0]), 2)

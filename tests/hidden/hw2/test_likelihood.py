@@ -28,7 +28,17 @@ def check_band(student, y_hat, variance):
     assert_close(upper, expected[1], "upper")
 
 
-@points(3)
+@points(1)
+def test_likelihood_of_the_residuals(student, rng):
+    """Residuals lower the log-likelihood by the right amount."""
+    y, y_hat = rng.normal(0, 5, (2, 6))
+    best, value = (as_array(student.gaussian_log_likelihood(y, m, 3.0), ()) for m in (y, y_hat))
+    assert np.isclose(best - value, np.sum((y - y_hat) ** 2) / (2 * 3.0**2)), (
+        "A residual e must lower the log-likelihood by e² / (2σ²)."
+    )
+
+
+@points(2)
 def test_likelihood_with_one_sigma(student, rng):
     """The log-likelihood is right with one σ for all the samples."""
     check_likelihood(student, np.array([1, 7, 2]), np.array([2, 3, 2]), 3)

@@ -17,20 +17,28 @@ def spring_the_trap(student):
         fitted(student.PenguinRegressor, *balanced_colony(largest), np.arange(16.0))
 
 
+def predictions(model, species, X):
+    return as_array(model.predict(species.tolist(), X), (len(X),))
+
+
 def error(model, species, X, y):
-    y_hat = as_array(model.predict(list(map(str, species)), X), y.shape)
-    return np.sqrt(np.mean((y - y_hat) ** 2))
+    return np.sqrt(np.mean((y - predictions(model, species, X)) ** 2))
+
+
+def held_out(species):
+    return [200 + np.flatnonzero(species[200:] == name) for name in SPECIES]
 
 
 def check_held_out(student, species, X, y, batches):
-    """Train on the first 200 penguins, and predict each batch of the others."""
-    train = species[:200], X[:200], y[:200]
+    """Train on the first 200 penguins, Gentoos first, and predict each batch of the others."""
+    rows = np.argsort(species[:200], kind="stable")[::-1]
+    train = species[rows], X[rows], y[rows]
     model = fitted(student.PenguinRegressor, *train)
     best = fitted(reference.PenguinRegressor, *train)
     for rows in batches:
         test = species[rows], X[rows], y[rows]
-        assert error(model, *test) <= 1.1 * error(best, *test), (
-            "The error on new penguins must be at most 10% above that of least squares."
+        assert error(model, *test) <= 1.2 * error(best, *test), (
+            "The error on new penguins must be at most 20% above that of least squares."
         )
     return model
 
@@ -53,7 +61,11 @@ def test_exact_masses(student, rng):
 def test_held_out_error(student, rng):
     """On penguins that it has not seen, the model does as well as least squares."""
     spring_the_trap(student)
-    check_held_out(student, *penguins(rng), [np.arange(200, 342)])
+    species, X, y = penguins(rng)
+    # Whatever the seed, these differ from the training set in their order and in their means.
+    groups = held_out(species)
+    larger = [rows[X[rows, 2] >= np.median(X[rows, 2])] for rows in groups]
+    check_held_out(student, species, X, y, [np.concatenate(groups), np.concatenate(larger)])
 
 
 @points(3)
@@ -61,13 +73,15 @@ def test_one_species_at_a_time(student, rng):
     """predict works on a single species, and on a single penguin."""
     spring_the_trap(student)
     species, X, y = penguins(rng)
-    batches = [200 + np.flatnonzero(species[200:] == name) for name in SPECIES]
-    model = check_held_out(student, species, X, y, batches)
-    in_company = as_array(model.predict(species[200:].tolist(), X[200:]), (142,))
-    alone = as_array(model.predict(species[-1:].tolist(), X[-1:]), (1,))
-    assert np.allclose(alone, in_company[-1]), (
-        "A penguin's prediction must not depend on which others come with it."
-    )
+    groups = held_out(species)
+    everyone = np.concatenate(groups)
+    model = check_held_out(student, species, X, y, [everyone])
+    in_company = np.zeros(len(y))
+    in_company[everyone] = predictions(model, species[everyone], X[everyone])
+    for rows in [*groups, everyone[-1:], np.sort(everyone)]:
+        assert np.allclose(predictions(model, species[rows], X[rows]), in_company[rows]), (
+            "A penguin's prediction must not depend on which others come with it."
+        )
 
 
 @points(0.5, form=True)

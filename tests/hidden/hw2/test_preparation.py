@@ -25,7 +25,15 @@ def check_counts(student, texts, vocabulary):
     assert_close(student.bag_of_words(texts, vocabulary), reference.bag_of_words(texts, vocabulary))
 
 
-@points(1.5)
+@points(0.75)
+def test_vocabulary_words(student, rng):
+    """The vocabulary holds the words of all the texts."""
+    for texts in (["to be", "or not"], draw_texts(rng, 3)):
+        words = set(student.build_vocabulary(texts))
+        assert_close(sorted(words), reference.build_vocabulary(texts))
+
+
+@points(0.75)
 def test_vocabulary(student, rng):
     """The vocabulary lists each word once, in alphabetical order."""
     for texts in (["to be or not", "to be"], draw_texts(rng, 5)):

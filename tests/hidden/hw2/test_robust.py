@@ -97,16 +97,28 @@ def test_first_steps(student, rng):
         check_fit(student, derivative, *problem(rng, n, d), np.array([0.6, 0.4, 0.3]))
 
 
-@points(5, diagnose=False)
-def test_stack_loss(student, rng):
-    """On the stack loss data, Huber's loss gives the published coefficients."""
-    X, y = stack_loss()
-    # The plant's own units, then drawn ones, which change the answer in a known way.
-    for units in (np.ones(3), rng.uniform(2, 4, 3)):
-        w = student.robust_fit(huber_slope, X * units, y, reference.step_sizes(1, 0.01, 100))
-        w = as_array(w, (4,))
-        assert_close(w[:3], PUBLISHED[:3] / units, "w[:3]", rtol=2e-3)
-        assert_close(w[3], PUBLISHED[3], "w[3]", rtol=2e-3)
+def huber_fit(student, X, y):
+    w = student.robust_fit(huber_slope, X, y, reference.step_sizes(1, 0.01, 100))
+    return as_array(w, (4,))
+
+
+# Drawn units and origins change the published answer in a known way, so it cannot be typed in.
+
+
+@points(3, diagnose=False)
+def test_stack_loss_slopes(student, rng):
+    """On the stack loss data, Huber's loss gives the published slopes."""
+    (X, y), units = stack_loss(), rng.uniform(2, 4, 3)
+    slopes = huber_fit(student, X * units, y)[:3]
+    assert_close(slopes, PUBLISHED[:3] / units, "w[:3]", rtol=2e-3)
+
+
+@points(2, diagnose=False)
+def test_stack_loss_bias(student, rng):
+    """On the stack loss data, Huber's loss gives the published bias."""
+    (X, y), origin = stack_loss(), rng.uniform(5, 9, 3)
+    bias = huber_fit(student, X - origin, y)[3]
+    assert_close(bias, PUBLISHED[3] + PUBLISHED[:3] @ origin, "w[3]", rtol=2e-3)
 
 
 @points(0.5, form=True)
