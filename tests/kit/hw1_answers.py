@@ -46,6 +46,7 @@ MISTAKES = {
         ("one_hot.seen_only", table("set(values)")),
         ("one_hot.drops_column", table("categories[1:]")),
         ("one_hot.label_codes", "return list(map(categories.index, values))"),
+        ("one_hot.label_codes", "return [[categories.index(v)] for v in values]"),
         ("one_hot.unknown_ignored", table("categories", before="")),
     ],
     "add_bias": [("add_bias.first", "return [[1] + list(row) for row in X]")],

@@ -65,7 +65,8 @@ def test_moodle(downloaded, joint):
     for id_, name in people.items():
         student = found[id_]
         assert (student.name, author(student), student.notes) == (name, id_, [])
-        assert student.origin == {"lms": "moodle", "folder": f"{name}_{id_}_assignsubmission_file"}
+        folder = f"{name}_{id_}_assignsubmission_file{joint.strip('/')}"
+        assert student.origin == {"lms": "moodle", "folder": folder}
         assert student.submitted_at is None
     assert found["15"].problem == "unreadable"
     assert "online text" in found["15"].notes[0]

@@ -60,7 +60,9 @@ def _moodle(name: str, entries: list[Entry]) -> Upload | None:
         entries = inside(name, entries)
     else:
         entries = [entry.renamed(found["file"] or name) for entry in entries]
-    origin = {"lms": "moodle", "folder": f"{found['who']}_assignsubmission_file"}
+    # Feedback goes back under the same name, which ends in `_` before Moodle 4.1.
+    ending = "" if found["file"] is None else "_"
+    origin = {"lms": "moodle", "folder": f"{found['who']}_assignsubmission_file{ending}"}
     person = composed(found["name"])
     return Upload(found["id"] or person, composed(found["who"]), entries, person, origin)
 

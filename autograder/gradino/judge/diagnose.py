@@ -67,7 +67,7 @@ class Sample:
             if isinstance(own, Returned)
             and isinstance(target, Returned)
             and isinstance(probe.expected, Returned)
-            and not values.same_shape(own.value, probe.expected.value)
+            and values.same_shape(target.value, probe.expected.value)
             and not values.same_shape(own.value, target.value)
         ]
         return bool(misshapen) and all(misshapen)

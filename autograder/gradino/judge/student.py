@@ -11,7 +11,8 @@ import numpy as np
 from gradino.assignment import Assignment
 from gradino.judge.failures import StudentFailure, failure_for
 from gradino.worker.client import Outcome, Remote, Returned, Worker
-from gradino.worker.wire import Ref
+from gradino.worker.launch import WorkerFault
+from gradino.worker.wire import Ref, WireError
 
 __all__ = ["Call", "Caller", "Function", "Handle", "Student", "StudentFailure", "calls_of"]
 
@@ -58,7 +59,12 @@ class Student:
     ) -> Returned:
         __tracebackhide__ = True
         handle = functools.partial(Handle, self, owner)
-        outcome = self._caller.call(owner, target, args, kwargs, handle)
+        try:
+            outcome = self._caller.call(owner, target, args, kwargs, handle)
+        except (WorkerFault, WireError):
+            raise
+        except Exception as error:  # or a test would take our bug for the student's
+            raise WorkerFault(f"The call of {owner} failed in Gradino: {error!r}") from error
         name = owner if target[0] is None else f"{owner}.{target[1]}"
         # A test may go on to change its arrays.
         kept = args and [copy.copy(a) if isinstance(a, np.ndarray | list) else a for a in args]

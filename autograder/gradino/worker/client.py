@@ -193,7 +193,7 @@ class Worker:
         if isinstance(value, Remote) and value._worker is self:
             return value._ref
         if not callable(value):
-            raise TypeError(f"cannot send a {type(value).__name__} to the student's code")
+            raise wire.WireError(f"cannot send a {type(value).__name__} to the student's code")
         self._callbacks.append(value)
         return wire.Ref(-len(self._callbacks), "function")
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -37,6 +38,7 @@ class Sandbox:
     def enter(self, scratch: Path, before_filter: Callable[[], None] = lambda: None) -> list[str]:
         os.chdir(scratch)
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
+        tempfile.tempdir = str(scratch)  # it remembers the parent's
         entered = ["process"]
         for name in ("rlimits", "landlock", "user", "seccomp"):
             if name == "seccomp":

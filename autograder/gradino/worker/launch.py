@@ -30,7 +30,7 @@ _CHUNK = 1 << 16
 
 
 class WorkerFault(GradinoError):
-    """A worker could not be started. That is never the student's doing."""
+    """A worker could not be started or driven. That is never the student's doing."""
 
 
 class Process(Protocol):

@@ -20,7 +20,7 @@ _ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
     clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep pause
     select pselect6 poll ppoll sched_yield sched_getaffinity getcpu getrusage getrlimit getrandom
-    getpid getppid gettid getuid geteuid getgid getegid uname sysinfo
+    getpid getppid gettid getuid geteuid getgid getegid getgroups uname sysinfo
 """
 _CLONE_THREAD = 0x10000
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
