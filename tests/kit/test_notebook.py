@@ -84,7 +84,7 @@ def test_checks_follow_the_cells_last_run_and_export_notices_unsaved_work(tmp_pa
         wrong = run(check)
         assert "[gradient.half]" in wrong
         assert "Test case" not in wrong
-        assert "(1 di" in run('grader.hint("gradient")')
+        assert "(1 di" in run("grader.hint(mse_gradient)")
         run("if 'grader' not in dir():\n    while True: pass")
         run(HALF_GRADIENT.replace("return", "return 2 *"))
         assert "tutti gli esempi passano" in run(check)
@@ -93,6 +93,8 @@ def test_checks_follow_the_cells_last_run_and_export_notices_unsaved_work(tmp_pa
         both = run(check)
         assert "tutti gli esempi passano" in both
         assert "anche gradient.py contiene una risposta" in both
+        assert run("grader.check(3)") == both
+        assert run("grader.check_all()").count("da iniziare") == 5
         assert "Scegli tra: encoding" in run('grader.check("nope")')
 
 

@@ -1,6 +1,8 @@
 """check.py, submit.py and pytest, run in the folder that a student unpacks."""
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 
@@ -11,8 +13,19 @@ from student_zip import ANSWERS, HALF_GRADIENT, HW1, grade, members, released, r
 from gradino.intake.program import arrange
 from gradino.student.kit import Kit
 from gradino.student.packing import notebook_file, pack
+from gradino.student.progress import find_exercise
+from gradino.student.start import pip_install
 from gradino.student.work import Work
 from gradino.words import Words
+
+# Put in the engine's __init__.py, this reaches the workers too, which skip sitecustomize.
+WINDOWS = """
+import os, signal, socket, sys, numpy, pytest
+del os.fork, os.killpg, os.setsid, os.geteuid, os.sysconf, socket.AF_UNIX, socket.send_fds
+del signal.SIGALRM, signal.SIGXCPU, signal.setitimer
+sys.modules.update(resource=None, fcntl=None, pwd=None)
+sys.platform = "win32"
+"""
 
 
 @pytest.fixture
@@ -42,7 +55,68 @@ def test_a_mistake_is_named_and_fails_only_its_exercise(folder):
     check = run(folder, "check.py", "mse_gradient")
     assert (check.returncode, "[gradient.half]" in check.stdout) == (1, True)
     assert "Next: fix mse_gradient in gradient.py" in check.stdout
-    assert run(folder, "check.py", ".\\mse.py").returncode == 0
+    assert run(folder, "check.py", "mse").returncode == 0
+
+
+def test_an_exercise_is_found_by_any_of_its_names(folder):
+    def predict(): ...
+
+    kit = Kit.open(folder)
+    for asked in ["mse", "MSE.py", ".\\mse.py", "2", 2]:
+        assert find_exercise(kit, asked) == (HW1.exercises[1], ["predict", "mse"])
+    assert find_exercise(kit, predict) == (HW1.exercises[1], ["predict"])
+
+
+def test_the_next_step_is_the_function_that_holds_an_exercise_up(folder):
+    uses = "from mse import predict\n" + HALF_GRADIENT.replace("X @ w", "predict(X, w)")
+    check = run(write(folder, {"gradient.py": uses}), "check.py", "gradient")
+    assert "Next: write predict in mse.py" in check.stdout
+
+
+def test_an_answer_that_python_does_not_see_is_explained(folder):
+    slips = {
+        "encoding.py": ANSWERS["encoding.py"].replace("def one_hot", "def onehot"),
+        "gradient.py": 'def mse_gradient(X, y, w):\n    """Doc."""\nreturn X.T @ y\n',
+        "closed_form.py": "import mine\ndeff least_squares(X, y):\n    return y\n",
+        "huber.py": "def absolute_loss(y, y_hat)\n    return 0\n",
+        "mine.py": "x = = 1",
+        "unused.py": "x = = 1",
+    }
+    check = run(write(folder, slips), "check.py").stdout
+    assert "Next: define one_hot, with exactly this name, in encoding.py" in check
+    for said in (check, run(folder, "submit.py").stdout):
+        assert re.findall(r"WARNING: (\S+), line (\d+)", said) == [
+            ("closed_form.py", "2"),
+            ("gradient.py", "3"),
+            ("mine.py", "1"),
+        ]
+
+
+def test_a_console_that_ran_the_check_can_still_import_the_answers(folder):
+    console = (
+        "import contextlib, pathlib, runpy\n"
+        "with contextlib.suppress(SystemExit):\n"
+        "    runpy.run_path(str(pathlib.Path(__file__).with_name('check.py')), {}, '__main__')\n"
+        "import mse\n"
+    )
+    assert run(write(folder, {"console.py": console}), "console.py", "--help").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("on_path", "launched", "python"),
+    [
+        (r"C:\Ada B\python.EXE", sys.prefix, "python"),
+        (r"C:\Other\python.EXE", sys.prefix, f"py -3.{sys.version_info.minor}"),
+        (None, r"C:\Other", r'"C:\Ada B\python.exe"'),
+    ],
+    ids=["python", "py", "neither"],
+)
+def test_the_advice_installs_into_this_python_on_windows(monkeypatch, on_path, launched, python):
+    answer = subprocess.CompletedProcess([], 0, f"{launched!a}\r\n".encode())
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: answer)
+    monkeypatch.setattr(shutil, "which", {"python": on_path, "py": "py.EXE"}.get)
+    monkeypatch.setattr(sys, "executable", r"C:\Ada B\python.exe")
+    assert pip_install("numpy") == f"{python} -m pip install numpy"
 
 
 def test_an_unknown_exercise_lists_the_choices(folder):
@@ -60,10 +134,10 @@ def test_files_named_like_libraries_break_nothing(folder):
 def test_italian_on_a_cp1252_console_without_fork_or_resource(tmp_path):
     folder = write(tmp_path / "così è", released("hw1", "it"))
     write(folder, ANSWERS | {"gradient.py": HALF_GRADIENT, "huber.py": "δ = 1\nabsolute_loss(δ"})
-    windows = (
-        "import os, sys; del os.fork, os.killpg; sys.modules.update(resource=None, fcntl=None)"
-    )
-    environment = with_startup(folder, windows) | {"PYTHONIOENCODING": "cp1252"}
+    engine = "_kit/gradino/__init__.py"
+    write(folder, {engine: released()[engine] + WINDOWS.encode()})
+    # The second makes it known if a file is opened in the machine's own encoding.
+    environment = {"PYTHONIOENCODING": "cp1252", "PYTHONWARNDEFAULTENCODING": "1"}
     check = run(folder, "check.py", **environment)
     assert (check.returncode, "[gradient.half]" in check.stdout) == (1, True)
     assert "Prossimo passo: correggi mse_gradient" in check.stdout
@@ -71,6 +145,7 @@ def test_italian_on_a_cp1252_console_without_fork_or_resource(tmp_path):
     assert "delta" in run(folder, "check.py", "δ", **environment).stdout
     submit = run(folder, "submit.py", **environment)
     assert (submit.returncode, "così è" in submit.stdout) == (0, True)
+    assert "EncodingWarning" not in check.stdout + submit.stdout
 
 
 @pytest.mark.parametrize(
@@ -102,7 +177,10 @@ def test_hints_come_one_step_at_a_time(folder):
 
 
 def test_pictures_are_saved_beside_older_ones(folder):
-    assert "not written yet" in run(folder, "check.py", "huber", "--plot").stdout
+    write(folder, {"mse.py": "def mse(y, y_hat):\n    return 1 / 0"})
+    excuses = run(folder, "check.py", "--plot").stdout
+    assert "closed_form: a picture needs add_bias, which" in excuses
+    assert "huber: mse failed" in excuses
     write(folder, ANSWERS | {"pictures/huber-1.png": "my notes"})
     assert run(folder, "check.py", "huber", "--plot").returncode == 0
     assert (folder / "pictures/huber-1.png").read_text() == "my notes"
@@ -129,12 +207,17 @@ def test_watching_checks_again_after_a_save(folder):
             watcher.terminate()
 
 
-def test_plain_pytest_runs_the_examples_on_the_students_code(folder):
+@pytest.mark.parametrize("start", [".", "tests"])
+def test_plain_pytest_runs_the_examples_on_the_students_code(folder, start):
     write(folder, ANSWERS | {"huber.py": released()["huber.py"]})
     command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-rf"]
-    output = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
+    # Or the installed Gradino would lend its plugin, which a student does not have.
+    command.append("--disable-plugin-autoload")
+    output = subprocess.run(
+        command, cwd=folder / start, capture_output=True, encoding="utf-8"
+    ).stdout
     failed = {line.split()[1].split("::")[0] for line in output.split("\n") if "FAILED" in line}
-    assert failed == {"tests/test_huber.py"}
+    assert {path.removeprefix("tests/") for path in failed} == {"test_huber.py"}
     assert " passed" in output
 
 

@@ -46,7 +46,8 @@ def sections(assignment: Assignment, words: Words) -> list[Section]:
         for token in _parser().parse(text)
         if (token.type, token.tag, token.level) == ("heading_open", "h2", 0) and token.map
     ]
-    found, waiting = [], assignment.exercises
+    found: list[Section] = []
+    waiting = assignment.exercises
     for start, end in zip([0, *headings], [*headings, len(lines)], strict=True):
         named = [e for e in waiting if found and f"`{e.file}`" in lines[start]]
         waiting = [e for e in waiting if e not in named]

@@ -35,7 +35,7 @@ def student_files(
         f"{assignment.name}.ipynb": notebook,
         "check.py": _script("check", words),
         "submit.py": _script("submit", words),
-        "conftest.py": TEMPLATES.get_template("conftest.py.j2").render(),
+        "pytest.ini": TEMPLATES.get_template("pytest.ini.j2").render(),
         "requirements.txt": "\n".join([*_requirements(assignment), ""]),
         "requirements-notebook.txt": f"-r requirements.txt\n{kit.OTTER}\njupyterlab\nmatplotlib\n",
         kit.RELEASE: json.dumps({"name": assignment.name, "lang": lang}) + "\n",

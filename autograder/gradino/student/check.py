@@ -17,6 +17,7 @@ from gradino.student.kit import Kit
 from gradino.student.pictures import draw
 from gradino.student.progress import Progress, find_exercise, paragraphs
 from gradino.student.start import pip_install
+from gradino.student.stray import stray_errors
 from gradino.student.work import Work, last_saved
 from gradino.submission import Program
 
@@ -33,11 +34,11 @@ def main(kit: Kit, arguments: list[str]) -> int:
         if options.watch:
             _watch(kit, check, exercises)
         work = Work.read(kit)
-        progress = Progress.measure(kit, check, work.submission.program, exercises)
+        progress = Progress.measure(kit, check, work.program(kit), exercises)
         if options.hint:
             print(next_hint(kit, names, progress.unsolved))
         elif options.plot:
-            _plot(kit, check, work.submission.program, exercises)
+            _plot(kit, check, progress.program, exercises)
         else:
             print(_report(progress, work))
     return 1 if progress.unsolved or work.submission.problem else 0
@@ -56,15 +57,16 @@ def _parser(kit: Kit) -> argparse.ArgumentParser:
 
 def _report(progress: Progress, work: Work) -> str:
     kit, submission = progress.kit, work.submission
-    step = progress.next_step(submission.program, "files")
+    step = progress.next_step("files")
     if submission.problem:
         step = kit.words(f"student.problem.{submission.problem}")
-    everything = len(progress.results) == len(kit.assignment.exercises)
+    exercises = [exercise for exercise, _ in progress.results]
+    everything = len(exercises) == len(kit.assignment.exercises)
     return paragraphs(
         *progress.feedback(),
         kit.words.get("title", kit.assignment.title) + "\n" + progress.table(),
         progress.points(),
-        "\n".join(submission.notes),
+        "\n".join([*submission.notes, *stray_errors(kit, work, exercises)]),
         step or kit.words("student.next.submit" if everything else "student.next.others"),
     )
 
@@ -76,7 +78,7 @@ def _watch(kit: Kit, check: SelfCheck, exercises: list[Exercise]) -> NoReturn:
             checked = saved
             try:
                 work = Work.read(kit)
-                progress = Progress.measure(kit, check, work.submission.program, exercises)
+                progress = Progress.measure(kit, check, work.program(kit), exercises)
                 report = _report(progress, work)
             except InputError as error:  # an editor may be halfway through saving
                 report = str(error)
@@ -86,10 +88,9 @@ def _watch(kit: Kit, check: SelfCheck, exercises: list[Exercise]) -> NoReturn:
 
 
 def _plot(kit: Kit, check: SelfCheck, program: Program, exercises: list[Exercise]) -> None:
-    said = []
+    said, install = [], pip_install("matplotlib")
     for exercise in exercises:
-        pictures = draw(kit, check, program, exercise, pip_install("matplotlib"))
-        for number, picture in enumerate(pictures, 1):
+        for number, picture in enumerate(draw(kit, check, program, exercise, install), 1):
             if isinstance(picture, bytes):
                 path = _free_path(kit.folder / "pictures", f"{exercise.name}-{number}", picture)
                 kit.write(path, picture)

@@ -14,15 +14,16 @@ import IPython.display
 import otter
 from otter.check.utils import save_notebook
 
+from gradino.assignment import Exercise
 from gradino.errors import GradinoError
 from gradino.judge.selfcheck import SelfCheck
 from gradino.student.hints import next_hint
 from gradino.student.kit import OTTER_TESTS, Kit
-from gradino.student.live import LiveNotebook, attempted, stand_in_for
+from gradino.student.live import LiveNotebook, stand_in_for
 from gradino.student.pictures import draw
 from gradino.student.progress import Progress, find_exercise, paragraphs
 from gradino.student.submit import files_to_hand_in, last_look
-from gradino.student.work import Work, arranged
+from gradino.student.work import Work, arranged, attempted
 
 _SAVE_SECONDS = 3
 # Most of IPython has no type annotations.
@@ -46,11 +47,11 @@ class Grader(otter.Notebook):  # type: ignore[misc]
                 if in_files.isdisjoint(exercise.names):
                     stand_in_for(exercise, self._shell.user_ns)
 
-    def check(self, question: str, global_env: object = None) -> Any:
+    def check(self, question: object, global_env: object = None) -> Any:
         """Check an exercise, as its cells were last run."""
         verdicts: list[bool] = []
 
-        def judge(exercise: str) -> bool:
+        def judge() -> bool:
             verdicts.append(self._report(exercise))
             return verdicts[-1]
 
@@ -62,16 +63,19 @@ class Grader(otter.Notebook):  # type: ignore[misc]
                 result._ipython_display_ = lambda: None
             return result
 
-    def hint(self, question: str) -> None:
+    def check_all(self) -> None:
+        """Show where every exercise stands, as the cells were last run."""
+        with self._plainly():
+            progress = self._progress(self._kit.assignment.exercises)
+            print(paragraphs(progress.table(), progress.points(), "\n".join(progress.warnings())))
+
+    def hint(self, question: object) -> None:
         """Show one more hint for an exercise or a function."""
         with self._plainly():
             exercise, names = find_exercise(self._kit, question)
-            progress = Progress.measure(
-                self._kit, self._judge(), self._live().program(), [exercise]
-            )
-            print(next_hint(self._kit, names, progress.unsolved))
+            print(next_hint(self._kit, names, self._progress([exercise]).unsolved))
 
-    def plot(self, question: str) -> None:
+    def plot(self, question: object) -> None:
         """Draw an exercise's pictures from your functions."""
         with self._plainly():
             exercise, _ = find_exercise(self._kit, question)
@@ -87,31 +91,24 @@ class Grader(otter.Notebook):  # type: ignore[misc]
         """Write the zip to hand in. It never holds a PDF, and Otter's other options are set."""
         with self._plainly():
             if self._on_colab:
-                self._explain_download()
+                self.check_all()
+                print("\n" + self._kit.words("student.notebook.download"))
             else:
                 self._export()
 
-    def _report(self, name: str) -> bool:
-        kit, live = self._kit, self._live()
-        exercise, _ = find_exercise(kit, name)
-        program = live.program()
-        progress = Progress.measure(kit, self._judge(), program, [exercise])
+    def _progress(self, exercises: list[Exercise]) -> Progress:
+        return Progress.measure(self._kit, self._judge(), self._live().program(), exercises)
+
+    def _report(self, exercise: Exercise) -> bool:
+        progress = self._progress([exercise])
         notes = [
-            kit.words("student.notebook.overruled", name=function, file=file)
-            for function, file in live.overruled().items()
+            self._kit.words("student.notebook.overruled", name=function, file=file)
+            for function, file in self._live().overruled().items()
             if function in exercise.names
         ]
-        step = progress.next_step(program, "notebook")
+        step = progress.next_step("notebook")
         print(paragraphs(*progress.feedback(), progress.table(), progress.points(), *notes, step))
         return not progress.unsolved
-
-    def _explain_download(self) -> None:
-        kit = self._kit
-        program = self._live().program()
-        progress = Progress.measure(kit, self._judge(), program, kit.assignment.exercises)
-        warnings = "\n".join(progress.warnings())
-        advice = kit.words("student.notebook.download")
-        print(paragraphs(progress.table(), progress.points(), warnings, advice))
 
     def _export(self) -> None:
         kit = self._kit

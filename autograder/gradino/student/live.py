@@ -15,7 +15,7 @@ from gradino.source import CELL_MARK
 from gradino.student.history import current_code, definitions
 from gradino.student.kit import Kit
 from gradino.student.packing import notebook_file
-from gradino.student.work import arranged
+from gradino.student.work import arranged, attempted
 from gradino.submission import Program
 
 
@@ -65,10 +65,6 @@ class LiveNotebook:
         numbers = range(1, max(cells, default=0) + 1)
         files = {self.name: notebook_file(("code", cells.get(n, "")) for n in numbers)}
         return arranged(self.kit, files | {s.path: s.text.encode() for s in scripts}).program
-
-
-def attempted(program: Program) -> list[str]:
-    return [name for name in program.homes if name not in program.untouched]
 
 
 def stand_in_for(exercise: Exercise, namespace: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from gradino.files import decode
 from gradino.intake.names import stem
 from gradino.intake.sources import Source
 from gradino.student.kit import Kit
-from gradino.student.work import Work, arranged
+from gradino.student.work import Work, arranged, attempted
 from gradino.submission import Submission
 
 
@@ -56,10 +56,7 @@ def _cells(content: bytes) -> Iterator[tuple[str, str]]:
 
 def _claim(notebook: Source, submission: Submission) -> tuple[int, bool, bool, int]:
     program = submission.program
-    answers = sum(
-        program.files[home] == notebook.text and name not in program.untouched
-        for name, home in program.homes.items()
-    )
+    answers = sum(program.files[program.homes[n]] == notebook.text for n in attempted(program))
     return answers, not notebook.folder, bool(notebook.named_after), -len(notebook.path)
 
 
@@ -67,7 +64,7 @@ def _meaning(submission: Submission, work: Work) -> object:
     """All that decides the grade, whatever the files are called."""
     program = submission.program
     imported = {name for source in work.sources for name in source.imports}
-    answers = {n: program.files[f] for n, f in program.homes.items() if n not in program.untouched}
+    answers = {name: program.files[program.homes[name]] for name in attempted(program)}
     modules = {
         n: program.files[f] for n, f in program.modules.items() if n.split(".")[0] in imported
     }

@@ -9,10 +9,11 @@ from types import ModuleType
 from typing import Any
 
 from gradino.assignment import Assignment, Exercise
-from gradino.errors import CourseError, InputError
+from gradino.errors import CourseError, GradinoError, InputError
 from gradino.judge.selfcheck import SelfCheck
-from gradino.judge.student import StudentFailure
+from gradino.judge.student import StudentFailure, calls_of
 from gradino.student.kit import Kit
+from gradino.student.work import attempted
 from gradino.submission import Program
 
 Draw = Callable[[Any, Callable[[str], str]], Any]
@@ -44,14 +45,16 @@ def draw(
 
     for picture in load_pictures(kit.assignment).get(exercise.name, []):
         png = io.BytesIO()
-        try:
-            with check.student(program) as student, warnings.catch_warnings(action="ignore"):
+        excuse = ""
+        with check.student(program) as student, warnings.catch_warnings(action="ignore"):
+            try:
                 picture(student, text).savefig(png, format="png", dpi=110, bbox_inches="tight")
-        except NotImplementedError:
-            yield kit.words("student.plot.not_yet", exercise=exercise.name)
-        except StudentFailure:
-            yield kit.words("student.plot.failed", exercise=exercise.name)
-        except Exception as error:
-            yield kit.words("student.plot.unfit", exercise=exercise.name, cause=error)
-        else:
-            yield png.getvalue()
+            except StudentFailure:
+                name = calls_of(student)[-1].owner
+                key = "failed" if name in attempted(program) else "not_yet"
+                excuse = kit.words(f"student.plot.{key}", exercise=exercise.name, name=name)
+            except GradinoError:
+                raise
+            except Exception as error:
+                excuse = kit.words("student.plot.unfit", exercise=exercise.name, cause=error)
+        yield excuse or png.getvalue()

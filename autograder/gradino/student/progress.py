@@ -16,12 +16,14 @@ from gradino.submission import Program
 _BAR = 10
 
 
-def find_exercise(kit: Kit, word: str) -> tuple[Exercise, list[str]]:
-    """The exercise that a name, a file or a function stands for, and the names that it means."""
+def find_exercise(kit: Kit, asked: object) -> tuple[Exercise, list[str]]:
+    """The exercise that a name, number, file or function stands for, and the names it means."""
+    word = str(getattr(asked, "__name__", asked))
     wanted = fold(stem(word.replace("\\", "/").rpartition("/")[2]))
     exercises = kit.assignment.exercises
     meanings = {fold(name): (e, [name]) for e in exercises for name in e.names}
-    meanings |= {fold(e.name): (e, e.names) for e in exercises}
+    for number, exercise in enumerate(exercises, 1):
+        meanings[fold(exercise.name)] = meanings[str(number)] = exercise, exercise.names
     if wanted not in meanings:
         choices = ", ".join(e.name for e in exercises)
         raise InputError(kit.words("student.check.unknown", word=word, choices=choices))
@@ -31,12 +33,17 @@ def find_exercise(kit: Kit, word: str) -> tuple[Exercise, list[str]]:
 @dataclass(frozen=True)
 class Progress:
     kit: Kit
+    program: Program
     results: list[tuple[Exercise, list[FunctionResult]]]
+    # Those of earlier exercises too, on which these may rest.
+    functions: dict[str, FunctionResult]
 
     @classmethod
     def measure(cls, kit: Kit, check: SelfCheck, program: Program, only: list[Exercise]) -> Self:
-        reports = check.run(program, [exercise.name for exercise in only])
-        return cls(kit, [(exercise, reports[exercise.name]) for exercise in only])
+        names = [exercise.name for exercise in kit.assignment.exercises]
+        reports = check.run(program, names[: names.index(only[-1].name) + 1])
+        functions = {function.name: function for report in reports.values() for function in report}
+        return cls(kit, program, [(e, reports[e.name]) for e in only], functions)
 
     @property
     def _unsolved(self) -> list[FunctionResult]:
@@ -80,15 +87,21 @@ class Progress:
             if names := [f.name for f in self._unsolved if f.state == state]:
                 yield self.kit.words(f"student.warning.{state}", names=", ".join(names))
 
-    def next_step(self, program: Program, way: Literal["files", "notebook"]) -> str:
+    def next_step(self, way: Literal["files", "notebook"]) -> str:
         """The first thing to fix, since later ones may rest on it."""
         if not self._unsolved:
             return ""
-        words, function = self.kit.words, self._unsolved[0]
+        words, function = self.kit.words, self._cause(self._unsolved[0])
         name = function.name
-        file = program.homes.get(name, self.kit.assignment.exercise_of(name).file)
+        file = self.program.homes.get(name, self.kit.assignment.exercise_of(name).file)
         steps = [function.state, *(["hint"] if words.get(f"hints.{name}") else [])]
         return " ".join(words(f"student.next.{way}.{step}", name=name, file=file) for step in steps)
+
+    def _cause(self, function: FunctionResult) -> FunctionResult:
+        """The earlier function that the judge says to fix first, or else this one."""
+        before, _, after = self.kit.words("judge.blocked", names="\0").partition("\0")
+        names = function.feedback.removeprefix(before).removesuffix(after).split(", ")
+        return self._cause(self.functions[names[0]]) if names[0] in self.functions else function
 
 
 def paragraphs(*texts: str) -> str:

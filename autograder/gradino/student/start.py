@@ -3,6 +3,7 @@
 import importlib.util
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,6 +38,7 @@ def start_notebook() -> "Grader":
         kit = Kit.open(Path.cwd())
     except GradinoError as error:
         sys.exit(str(error))
+    importlib.invalidate_caches()  # the cell may just have installed packages
     package = _unusable_package() or (None if importlib.util.find_spec("otter") else "otter-grader")
     if package:
         sys.exit(kit.words("student.notebook.package", package=package))
@@ -47,9 +49,25 @@ def start_notebook() -> "Grader":
 
 def pip_install(*arguments: str) -> str:
     """The command that installs into this very Python. Machines often have several."""
-    on_path = (name for name in ("python", "python3") if shutil.which(name) == sys.executable)
-    words = [next(on_path, sys.executable), "-m", "pip", "install", *arguments]
+    words = [*_this_python(), "-m", "pip", "install", *arguments]
     return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in words)
+
+
+def _this_python() -> list[str]:
+    """A short name where there is one: PowerShell does not run a path that is in quotes."""
+    for name in ("python", "python3"):
+        # On Windows `which` says python.EXE.
+        if (shutil.which(name) or "").casefold() == sys.executable.casefold():
+            return [name]
+    launcher = ["py", f"-{sys.version_info[0]}.{sys.version_info[1]}"]
+    if shutil.which("py"):
+        question = [*launcher, "-c", "import sys; print(ascii(sys.prefix))"]
+        if (
+            subprocess.run(question, capture_output=True).stdout.strip()
+            == ascii(sys.prefix).encode()
+        ):
+            return launcher
+    return [sys.executable]
 
 
 def _unusable_package() -> str | None:

@@ -9,6 +9,7 @@ from gradino.judge.selfcheck import SelfCheck
 from gradino.student.kit import Kit
 from gradino.student.packing import pack
 from gradino.student.progress import Progress, paragraphs
+from gradino.student.stray import stray_errors
 from gradino.student.work import Work
 
 
@@ -37,12 +38,12 @@ def files_to_hand_in(kit: Kit, work: Work) -> dict[str, bytes]:
 
 def last_look(kit: Kit, check: SelfCheck, work: Work) -> str:
     """The state of what is about to be handed in."""
-    submission = work.submission
-    progress = Progress.measure(kit, check, submission.program, kit.assignment.exercises)
+    submission, exercises = work.submission, kit.assignment.exercises
+    progress = Progress.measure(kit, check, work.program(kit), exercises)
     return paragraphs(
         progress.table(),
         progress.points(),
         "\n".join(submission.notes),
-        "\n".join(progress.warnings()),
+        "\n".join([*stray_errors(kit, work, exercises), *progress.warnings()]),
         kit.words("student.problem.needs_review") if submission.problem else "",
     )

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from gradino.intake.program import arrange
 from gradino.intake.sources import Source, find_sources
 from gradino.intake.unpack import unpack
 from gradino.student.kit import Kit
-from gradino.submission import Submission
+from gradino.submission import Program, Submission
 
 # By pyvenv.cfg, and by its folders, intake knows a Python environment and passes over it.
 _MAY_BE_CODE = re.compile(r"\.(py|ipynb|txt)|^pyvenv|^[^.]+$", re.IGNORECASE)
@@ -46,9 +46,29 @@ class Work:
     def scripts(self) -> list[Source]:
         return [source for source in self.sources if not source.is_notebook]
 
+    def program(self, kit: Kit) -> Program:
+        """The code to check. The notebook's stub does not hide that a file has lost a name."""
+        program, files = self.submission.program, {s.named_after for s in self.scripts}
+        notebooks = {notebook.text for notebook in self.notebooks}
+        lost = [
+            name
+            for name in program.untouched
+            if program.files[program.homes[name]] in notebooks
+            and kit.assignment.exercise_of(name).name in files
+        ]
+        return replace(
+            program,
+            homes={name: file for name, file in program.homes.items() if name not in lost},
+            untouched=[name for name in program.untouched if name not in lost],
+        )
+
 
 def arranged(kit: Kit, files: Mapping[str, bytes]) -> Submission:
     return arrange(files, kit.assignment, kit.words)
+
+
+def attempted(program: Program) -> list[str]:
+    return [name for name in program.homes if name not in program.untouched]
 
 
 def last_saved(kit: Kit) -> dict[str, tuple[int, int]]:
