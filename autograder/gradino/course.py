@@ -20,7 +20,8 @@ def _is_course(folder: Path) -> bool:
 
 def engine_files() -> list[Path]:
     """The engine's own files, without the course that a wheel carries."""
-    return [path for path in files_under(ENGINE) if ENGINE / "builtin" not in path.parents]
+    depth = len(ENGINE.parts)
+    return [path for path in files_under(ENGINE) if path.parts[depth] != "builtin"]
 
 
 @dataclass(frozen=True)

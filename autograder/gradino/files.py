@@ -1,6 +1,8 @@
 """Reading text however it was saved, and writing files that are whole or absent."""
 
 import codecs
+import copy
+import functools
 import hashlib
 import io
 import os
@@ -52,9 +54,12 @@ def read_text(path: Path) -> str:
     return decode(path.read_bytes())
 
 
+_parse_toml = functools.lru_cache(maxsize=32)(tomllib.loads)
+
+
 def read_toml(path: Path, error: type[GradinoError]) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return copy.deepcopy(_parse_toml(read_text(path)))
     except OSError as cause:
         raise error(f"Cannot read {path}: {cause.strerror}.") from cause
     except tomllib.TOMLDecodeError as cause:
@@ -92,10 +97,13 @@ def cache_folder() -> Path:
 
 def files_under(folder: Path) -> Iterator[Path]:
     """The files in `folder` in a fixed order, without caches and hidden files."""
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in parts):
-            yield path
+    for name in sorted(os.listdir(folder)) if folder.is_dir() else ():  # noqa: PTH208
+        if not name.startswith(".") and name != "__pycache__":
+            path = folder / name
+            if path.is_file():
+                yield path
+            elif not path.is_symlink():
+                yield from files_under(path)
 
 
 def safe_name(text: str) -> str:

@@ -97,7 +97,7 @@ class DamagedResult(InputError):
 
 
 def _exercise(record: dict[str, Any]) -> ExerciseResult:
-    lists = {
+    lists: dict[str, Any] = {
         key: [
             FunctionResult(**entry | {"checks": [CheckResult(**c) for c in entry["checks"]]})
             for entry in record[key]

@@ -1,5 +1,6 @@
 """The `gradino` command. Each subcommand imports what it needs when it runs."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -49,6 +50,7 @@ def _gradino(
 def main() -> None:
     # Before NumPy loads: its threads would only compete with the other jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(10_000)  # imports make many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
@@ -58,6 +60,8 @@ def main() -> None:
         _fail(str(error), error.exit_code)
     except OSError as error:
         _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 2)
+    finally:
+        gc.freeze()  # spares a last walk over all objects
 
 
 def _fail(message: str, code: int) -> None:

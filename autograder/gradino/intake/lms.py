@@ -49,7 +49,7 @@ def _gather(level: Level, read: Callable[[str, list[Entry]], Upload | None]) -> 
             strays.append(plain_upload(name, entries, is_stray=True))
         elif (known := people.setdefault(upload.label, upload)) is not upload:
             known.entries += upload.entries
-            known.origin |= upload.origin
+            known.origin = upload.origin | known.origin
     return [*people.values(), *strays]
 
 

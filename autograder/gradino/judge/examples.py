@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from gradino.assignment import Assignment
 from gradino.errors import GradinoError
+from gradino.judge.shortcuts import Shortcuts
 from gradino.judge.student import Student
 from gradino.judge.suite import Check, Suite
 from gradino.worker import wire
@@ -112,6 +113,7 @@ class Examples:
         self.suite, self.recording = suite, recording
         self._assignment, self._try_mistakes = assignment, try_mistakes
         self._probes: dict[str, list[Probe]] = {}
+        self.run = Shortcuts(suite, assignment).run
         self.checks: dict[str, list[Check]] = {name: [] for name in assignment.names}
         for check in suite.checks:
             if check.id in recording.owners:  # not a test that the student added

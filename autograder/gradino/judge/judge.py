@@ -17,7 +17,6 @@ from gradino.judge.feedback import Reporter, render_hidden, render_public
 from gradino.judge.marker import Marker
 from gradino.judge.model import StandIns, program_of, record
 from gradino.judge.session import Session, Workers
-from gradino.judge.student import Student
 from gradino.judge.suite import Suite, import_reference
 from gradino.result import ExerciseResult, FunctionResult, Result
 from gradino.submission import Program, Submission
@@ -171,7 +170,5 @@ class Judge:
         """Whether a function passes all its hidden checks: quick, with no retry or diagnosis."""
         with contextlib.closing(Session(self.workers, program)) as session:
             session.share = 1 / 4
-            return all(
-                self.hidden.suite.run(check, Student(session, self.assignment)).error is None
-                for check in self.hidden.checks[name]
-            )
+            checks = self.hidden.checks[name]
+            return all(self.hidden.run(check, session).error is None for check in checks)

@@ -96,8 +96,8 @@ class Marker:
 
     def _attempt(self, name: str, stand_ins: dict[str, int]) -> Marks:
         self._session.stand_ins, self._session.stood_in = dict(stand_ins), set()
-        run = self._examples.suite.run
-        verdicts = [run(check, self._student()) for check in self._examples.checks[name]]
+        checks = self._examples.checks[name]
+        verdicts = [self._examples.run(check, self._session) for check in checks]
         return Marks(name, verdicts, [n for n in stand_ins if n in self._session.stood_in])
 
     def _student(self) -> Student:

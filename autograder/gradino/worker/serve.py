@@ -9,6 +9,8 @@ import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from numpy import ndarray
+
 from gradino.worker import wire
 from gradino.worker.loader import Loader
 from gradino.worker.protocol import (
@@ -71,7 +73,9 @@ class Server:
         except BaseException as error:
             self._send(["raised", *self._describe(error), self._surroundings.take_printed()])
 
-    def _snapshot(self, value: Any) -> bytes | None:
+    def _snapshot(self, value: Any) -> object:
+        if type(value) is ndarray:
+            return value.shape, value.dtype, value.tobytes()
         try:
             return wire.encode(value, self._refer)
         except wire.WireError:

@@ -17,8 +17,13 @@ from numpy import array, asarray, dtype, frombuffer, generic, ndarray
 LENGTHS = struct.Struct("<II")
 MAX_DEPTH = 24
 MAX_KEYS = 10_000  # keys chosen to collide take quadratic time to insert
+_SHORT = 32  # longer lists of floats travel as bytes
 _KINDS = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"
 _DTYPES = {kind.str: kind for kind in map(dtype, _KINDS.split())}
+_DTYPE_NAMES = {kind: name for name, kind in _DTYPES.items()}
+_SCALARS = frozenset([type(None), str, int, float, bool])
+_to_json = json.JSONEncoder(check_circular=False).encode
+_from_json = json.JSONDecoder().decode
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def encode(value: Any, refer: Callable[[Any], Ref] = _refuse, bounds: Bounds = T
     """A frame holding `value`. `refer` is asked about all in it that is not plain data."""
     encoder = _Encoder(refer, bounds)
     try:
-        header = json.dumps(encoder.node(value, 0), check_circular=False).encode()
+        header = _to_json(encoder.node(value, 0)).encode()
     except ValueError as error:  # such as an integer of thousands of digits
         raise WireError(str(error)) from None
     if len(header) > bounds.header:
@@ -67,12 +72,18 @@ class _Encoder:
         self.items = 0
 
     def node(self, value: Any, depth: int) -> Any:
-        if value is None or type(value) in (str, int, float, bool):
+        if type(value) in _SCALARS:
             return value
         if depth > MAX_DEPTH:
             raise WireError("nested too deeply")
         if isinstance(value, ndarray):
             return self.array(asarray(value), depth)
+        if type(value) is list and len(value) <= _SHORT:
+            return self.nodes(value, len(value), depth)
+        if type(value) is dict:
+            return self.keyed(value, depth)
+        if isinstance(value, float):
+            return float(value)
         if isinstance(value, generic) and value.dtype.kind == "b":
             return bool(value)
         if isinstance(value, str):
@@ -84,7 +95,7 @@ class _Encoder:
         if isinstance(value, Mapping | set | frozenset):
             return self.keyed(value, depth)
         if isinstance(value, Sequence):
-            if 32 < len(value) <= self.bounds.blob and all(isinstance(x, float) for x in value):
+            if _SHORT < len(value) <= self.bounds.blob and all(isinstance(x, float) for x in value):
                 return {"floats": self.blob(array(value, "f8"))}
             return self.nodes(value, len(value), depth)
         if isinstance(value, numbers.Integral):
@@ -100,7 +111,7 @@ class _Encoder:
         self.items += count
         if self.items > self.bounds.header // 4:
             raise WireError("too big")
-        return [self.node(value, depth + 1) for value in values]
+        return [v if type(v) in _SCALARS else self.node(v, depth + 1) for v in values]
 
     def keyed(self, value: Any, depth: int) -> Any:
         if len(value) > MAX_KEYS:
@@ -113,14 +124,14 @@ class _Encoder:
     def array(self, value: Any, depth: int) -> Any:
         if value.nbytes > self.bounds.blob:
             raise WireError("too big")
+        if name := _DTYPE_NAMES.get(value.dtype):
+            return {"array": [name, value.shape, self.blob(value)]}
         if value.dtype.kind == "U":
             texts = self.nodes(value.ravel().tolist(), value.size, depth)
             return {"texts": [list(value.shape), texts]}
         if value.dtype.kind not in "biufc":
             return self.node(value.tolist(), depth + 1)
-        if value.dtype.str not in _DTYPES:
-            value = value.astype("c16" if value.dtype.kind == "c" else "f8")
-        return {"array": [value.dtype.str, list(value.shape), self.blob(value)]}
+        return self.array(value.astype("c16" if value.dtype.kind == "c" else "f8"), depth)
 
     def blob(self, value: Any) -> int:
         self.size += value.nbytes
@@ -147,7 +158,7 @@ def decode(
             raise WireError("wrong length")
         end = LENGTHS.size + LENGTHS.unpack_from(frame)[0]
         decoder = _Decoder(memoryview(frame)[end:], resolve, bounds)
-        value = decoder.value(json.loads(frame[LENGTHS.size : end].decode()), 0)
+        value = decoder.value(_from_json(frame[LENGTHS.size : end].decode()), 0)
     except (ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
         raise WireError(str(error)) from None
     if len(decoder.blob):
@@ -161,7 +172,7 @@ class _Decoder:
         self.spare = bounds.blob  # for what takes more room in memory than in the frame
 
     def value(self, node: Any, depth: int) -> Any:
-        if type(node) not in (list, dict):
+        if type(node) in _SCALARS:
             return node
         if depth > MAX_DEPTH:
             raise WireError("nested too deeply")
@@ -192,7 +203,7 @@ class _Decoder:
         raise WireError("unknown kind of value")
 
     def values(self, nodes: list[Any], depth: int) -> list[Any]:
-        return [self.value(node, depth + 1) for node in nodes]
+        return [n if type(n) in _SCALARS else self.value(n, depth + 1) for n in nodes]
 
     def take(self, size: int) -> memoryview:
         if not 0 <= size <= len(self.blob):
