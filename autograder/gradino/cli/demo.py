@@ -55,8 +55,10 @@ def demo(
         if not (graded / name).exists():
             write_atomically(graded / name, text)
 
-    say(f"\n$ gradino grade {ASSIGNMENT} {download} --out {graded}", "bold")
-    grade.grade(ASSIGNMENT, download, graded, lang=lang, course_folder=course.root)
+    say(f"\n$ gradino grade {ASSIGNMENT} {download} --out {graded} --worksheet {worksheet}", "bold")
+    grade.grade(
+        ASSIGNMENT, download, graded, lang=lang, worksheet=worksheet, course_folder=course.root
+    )
     say(f"\n$ gradino export {graded} --into {worksheet} --out {filled}", "bold")
     ta.export(graded, worksheet, filled)
     say(f"\nThe results are in {graded}. Open {graded / 'report.html'} in a browser.", "bold")

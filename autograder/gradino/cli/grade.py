@@ -1,12 +1,13 @@
 """`gradino grade`."""
 
+import itertools
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from gradino.cli.options import CourseFolder, Jobs, Lang, Name, open_assignment
+from gradino.cli.options import CourseFolder, Jobs, Lang, Name, Roster, Worksheet, open_assignment
 from gradino.errors import GradinoError
 
 
@@ -26,6 +27,8 @@ def grade(
     lang: Lang = "en",
     layout: Annotated[Layout | None, Option(help="What PATH holds, if that is unclear.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on Dask.")] = None,
+    roster: Roster = None,
+    worksheet: Worksheet = None,
     course_folder: CourseFolder = None,
 ) -> None:
     """Grade submissions. Run it again to continue, or to regrade only what has changed."""
@@ -37,10 +40,13 @@ def grade(
     from gradino.grading.run import Run, closed_to_workers
     from gradino.intake.download import read_download
     from gradino.judge.judge import Judge
+    from gradino.publish.class_list import read_class_list
     from gradino.publish.folder import publish, start
     from gradino.publish.terminal import print_summary, say, say_list
     from gradino.words import Words
 
+    for class_list in filter(None, [roster, worksheet]):
+        read_class_list(class_list)  # a bad one is refused before the wait
     download = read_download(path, assignment, Words(lang), layout and layout.value, [out])
     say(f"Found: {download.kind}. Students: {len(download)}.")
     with Judge(course, assignment, lang) as judge:
@@ -48,7 +54,9 @@ def grade(
         # No refresh thread, since the pool forks.
         bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), auto_refresh=False)
         task = bar.add_task("Grading", total=len(download))
-        run = Run(judge, out, lambda: bar.update(task, advance=1, refresh=True))
+        step = 1 + len(download) // 200  # drawing the bar takes longer than skipping a student
+        done = itertools.count(1)
+        run = Run(judge, out, lambda: bar.update(task, advance=1, refresh=next(done) % step == 0))
         try:
             with bar, closed_to_workers(judge, path, out):
                 run.grade(download, min(jobs or cores(), len(download)), scheduler)
@@ -60,7 +68,7 @@ def grade(
         say(*_protection(layers))
     say_list("Scores that moved", sorted(run.moved))
     say_list("About the download", download.warnings)
-    print_summary(publish(out))
+    print_summary(publish(out, roster, worksheet))
     if run.faults:
         say_list("The grader failed on", sorted(run.faults), 20)
         raise GradinoError("Some submissions have no grade, through no fault of theirs. Run again.")

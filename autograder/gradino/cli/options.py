@@ -16,6 +16,10 @@ CourseFolder = Annotated[
     ),
 ]
 Lang = Annotated[str, Option(help="The language that students read: en or it.")]
+Roster = Annotated[Path | None, Option(help="The class as CSV or .xlsx, to list who is missing.")]
+Worksheet = Annotated[
+    Path | None, Option(help="Moodle's grading worksheet, for the times of submission.")
+]
 Jobs = Annotated[int | None, Option(min=1, help="Processes to use. Default: one for each core.")]
 
 

@@ -5,18 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gradino.cli.options import Roster, Worksheet
+
 Folder = Annotated[Path, Argument(metavar="DIR", help="What `gradino grade --out` wrote.")]
 
 
-def report(
-    folder: Folder,
-    roster: Annotated[
-        Path | None, Option(help="The class as CSV or .xlsx, to list who is missing.")
-    ] = None,
-    worksheet: Annotated[
-        Path | None, Option(help="Moodle's grading worksheet, for the times of submission.")
-    ] = None,
-) -> None:
+def report(folder: Folder, roster: Roster = None, worksheet: Worksheet = None) -> None:
     """Apply your decisions, and write the grades, feedback and report again. No code is rerun."""
     from gradino.publish.folder import publish
     from gradino.publish.terminal import print_summary

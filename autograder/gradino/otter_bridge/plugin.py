@@ -46,7 +46,7 @@ class GradinoPlugin(AbstractOtterPlugin):  # type: ignore[misc]
 
 
 def _empty_notebook() -> Any:
-    return nbformat.v4.new_notebook()  # type: ignore[no-untyped-call]
+    return nbformat.v4.new_notebook()
 
 
 def _move_away(submission: Path, ours: Path) -> Path:

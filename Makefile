@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmarks
+
+demo: .venv/has-gradino
+	$(BIN)/gradino demo
+
+test: .venv/has-dev
+	$(BIN)/pytest -q --numprocesses auto --dist loadfile
+
+# A course's styles and mistakes are specimens of students' code, and so have no types.
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy autograder reference benchmarks
+	for folder in solutions/* assignments/*; do \
+		$(BIN)/mypy $$(ls $$folder/*.py | grep -v /mistakes.py) || exit 1; \
+	done
+
+benchmarks: .venv/has-benchmarks
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/scale.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-gradino: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/has-benchmarks: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[benchmarks]'
+	touch $@
+
+.venv/has-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	command -v chromium || command -v google-chrome || $(BIN)/playwright install chromium \
+		|| echo "No browser could be installed: its tests will be skipped."
+	touch $@

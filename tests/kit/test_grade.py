@@ -1,0 +1,147 @@
+"""`gradino grade` as a TA runs it: bad input, being stopped, regrading, and Dask."""
+
+import contextlib
+import csv
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from marking import ANSWERS, COURSE, HALF_GRADIENT, command, gradino, write_class
+
+from gradino.result import Result
+
+HALF = {"gradient.py": HALF_GRADIENT}
+CLASS = {f"s{n:02}": HALF if n % 3 == 0 else {} for n in range(24)}
+
+
+def results(out):
+    return {path.stem: Result.load(path) for path in out.glob("results/*.json")}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    """A class, and its results from one process."""
+    folder = tmp_path_factory.mktemp("graded")
+    write_class(folder / "class", CLASS)
+    gradino("grade", "hw1", folder / "class", "--out", folder / "out", "--jobs", 1)
+    found = results(folder / "out")
+    assert {s: r.score for s, r in found.items()} == {s: 88 if c else 100 for s, c in CLASS.items()}
+    return folder / "class", found
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("hw9 class --out out", "no assignment 'hw9'"),
+        ("hw1 nowhere --out out", "nowhere"),
+        ("hw1 broken.zip --out out", "broken.zip"),
+        ("hw1 class --out broken.zip", "--out takes a folder"),
+        ("hw1 class --out out --lang xx", "Unknown language"),
+        ("hw1 class --out out --course class", "is not a course"),
+        ("hw1 class --out out --roster none.csv", "none.csv"),
+        ("hw1 class --out out --scheduler no-such-scheme://", "Cannot reach a Dask scheduler"),
+    ],
+)
+def test_bad_input_gets_one_message(tmp_path, args, cause):
+    write_class(tmp_path / "class", {"one": {}})
+    (tmp_path / "broken.zip").write_bytes(b"PK\3\4 cut short")
+    last = gradino("grade", *args.split(), cwd=tmp_path, code=2).splitlines()[-1]
+    assert last.startswith("gradino: ")
+    assert cause in last
+    assert not results(tmp_path / "out")
+
+
+def test_a_regrade_redoes_only_what_changed_and_lists_who_moved(tmp_path):
+    gradino("init", tmp_path / "course")
+    folder = write_class(tmp_path / "class", {"a": HALF, "b": HALF, "c": {}})
+    args = "grade", "hw1", folder, "--out", tmp_path / "out", "--course", tmp_path / "course"
+    gradino(*args)
+    write_class(folder, {"a": {}})
+    (tmp_path / "out/results/c.json").write_text('{"format": 1, "cut sh')
+    output = gradino(*args)
+    assert "Graded now: 2. Unchanged since the last run: 1." in output
+    assert "Scores that moved (1)\n  a: 88 -> 100\n" in output
+    (tmp_path / "course/tests/hidden/hw1/seed.txt").write_text("another")
+    output = gradino(*args)
+    assert "Graded now: 3." in output
+    assert "moved" not in output
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize(("how", "jobs"), [("SIGINT", 2), ("SIGKILL", 2), ("SIGKILL", 1)])
+def test_a_stopped_run_leaves_no_process_and_goes_on(graded, tmp_path, how, jobs):
+    folder, out = tmp_path / "class", tmp_path / "out"
+    stuck = {"mse.py": ANSWERS["mse.py"] + "\nopen('stuck', 'w')\nwhile True: pass\n"}
+    write_class(folder, {s: CLASS[s] for s in list(CLASS)[:7]} | {"s05": stuck})
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    args = "grade", "hw1", folder, "--out", out, "--jobs", jobs
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command(*args), stdout=subprocess.DEVNULL, env=environment) as run:
+        wait_until(lambda: any("stuck" in files for _, _, files in os.walk(scratch)))
+        family = psutil.Process(run.pid).children(recursive=True)
+        run.send_signal(getattr(signal, how))
+    assert len(family) >= 2
+    wait_until(lambda: not any(map(is_running, family)))
+    assert not list(scratch.iterdir())
+    done = len(results(out))
+    assert 0 < done < 7
+    write_class(folder, {"s05": {}})
+    assert f"Graded now: {7 - done}. Unchanged since the last run: {done}." in gradino(*args)
+    assert results(out) == {s: graded[1][s] for s in list(CLASS)[:7]}
+
+
+def test_dask_gives_the_same_grades_although_a_worker_is_killed(graded, tmp_path):
+    from distributed import Client, LocalCluster
+
+    out = tmp_path / "out"
+    with contextlib.ExitStack() as stack:
+        cluster = stack.enter_context(
+            LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+        )
+        address = cluster.scheduler_address
+        start = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--nthreads=1"]
+        start += ["--host=127.0.0.1", "--no-nanny", "--no-dashboard"]
+        workers = [stack.enter_context(subprocess.Popen(start, cwd=tmp_path)) for _ in range(2)]
+        for worker in workers:
+            stack.callback(worker.kill)
+        stack.enter_context(Client(address)).wait_for_workers(2, timeout=120)
+        grading = command("grade", "hw1", graded[0], "--out", out, "--scheduler", address)
+        with subprocess.Popen(grading, cwd=COURSE.root) as run:
+            wait_until(lambda: len(results(out)) >= 3 or run.poll() is not None)
+            workers[0].kill()
+            assert len(results(out)) < len(CLASS)
+    assert run.returncode == 0
+    assert results(out) == graded[1]
+
+
+def test_the_demo_goes_from_the_release_to_the_gradebook(tmp_path):
+    output = gradino("demo", cwd=tmp_path)
+    out = tmp_path / "demo-out"
+    with (out / "filled.csv").open(encoding="utf-8") as file:
+        filled = {row["Full name"]: row["Grade"] for row in csv.DictReader(file)}
+    assert filled["Ada Example"] == "30.00"
+    assert filled["Bruno Halfway"] == "26.40"
+    assert filled["Dario Inplace"] == "23.28"  # 97 of 100, two days late
+    assert filled["Ivo Wrongfile"] == filled["Lia Absent"] == ""
+    assert results(out / "graded")["102"].exercises["gradient"].mistakes == ["gradient.half"]
+    assert "Missing: Lia Absent" in output
+    assert (out / "release/hw1-autograder.zip").is_file()
+    assert "report.html" in output.splitlines()[-1]
