@@ -18,12 +18,22 @@ def _by(examine, name, function):
     return mistake(name, function, when=lambda student: examine(student) == name)
 
 
+def _is_unsorted(student):
+    """The order of a set cannot be matched, since it depends on how the set was built."""
+    texts = ["the quick brown fox", "jumps over the lazy dog", "and then The end of all"]
+    words, right = list(student.build_vocabulary(texts)), sorted(set(_words(texts)))
+    return words != right == sorted(words)
+
+
 def _split_fault(student):
     n, n_test = 90, 35
     X, y = np.arange(2.0 * n).reshape(n, 2), 1000.0 + np.arange(n)
     runs = [student.train_test_split(X, y, n_test, seed) for seed in (1, 1, 2)]
     parts = [np.ravel(part) for part in runs[0]]
     sizes = [len(part) for part in parts]
+    # A name earns the points of form, so sizes alone must not get one.
+    if not all(np.ptp(p) > 1 and np.isin(p, [*X.flat, *y]).all() for p in parts):
+        return None
     if sizes == [2 * (n - n_test), n - n_test, 2 * n_test, n_test] and min(parts[1]) >= 1000:
         return "split.return_order"
     if sizes == [2 * n_test, 2 * (n - n_test), n_test, n - n_test]:
@@ -174,6 +184,11 @@ def _words(texts):
 @mistake("vocabulary.unsorted", "build_vocabulary")
 def in_order_of_appearance(texts):
     return list(dict.fromkeys(_words(texts)))
+
+
+@mistake("vocabulary.unsorted", "build_vocabulary", when=_is_unsorted)
+def in_the_order_of_a_set(texts):
+    return list(set(_words(texts)))
 
 
 @mistake("vocabulary.repeats", "build_vocabulary")
@@ -719,6 +734,11 @@ def converts_the_slopes_only(derivative, X, y, etas):
 def converts_the_bias_with_v(derivative, X, y, etas):
     v = _scaled_fit(derivative, X, y, etas, X.mean(axis=0), X.std(axis=0))
     return np.append(v[:-1] / X.std(axis=0), v[-1] - v[:-1] @ X.mean(axis=0))
+
+
+@mistake("robust.bias_first", "robust_fit")
+def bias_before_the_slopes(derivative, X, y, etas):
+    return np.roll(_robust(derivative, X, y, etas, X.mean(axis=0), X.std(axis=0)), 1)
 
 
 @mistake("robust.sign", "robust_fit")

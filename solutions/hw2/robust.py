@@ -76,8 +76,7 @@ def robust_fit(
     Z = np.column_stack([(X - mean) / std, np.ones(len(y))])
 
     def gradient(v: np.ndarray) -> np.ndarray:
-        total: np.ndarray = Z.T @ derivative(Z @ v - y)
-        return total / len(y)
+        return np.asarray(Z.T @ derivative(Z @ v - y) / len(y))
 
     v = scheduled_descent(gradient, np.zeros(Z.shape[1]), etas)
     w = v[:-1] / std

@@ -43,9 +43,22 @@ def test_the_handout_gives_each_function_its_points(lang):
     assert not stated
 
 
+@pytest.mark.parametrize("lang", languages())
+def test_the_handout_gives_the_limits(lang):
+    handout = (HW2.folder / f"handout.{lang}.md").read_text(encoding="utf-8")
+    stated = re.findall(r"(\d+) second[si] [a-z ]+ (\d+) MB", handout)
+    assert stated == [(f"{HW2.limits.cpu_seconds:g}", str(HW2.limits.memory_mb))]
+
+
+def test_stuck_functions_fit_ten_minutes_on_half_a_cpu():
+    """A stuck function takes one whole limit, and a few short ones after that."""
+    each = 1.3 * max(2 * HW2.limits.cpu_seconds, HW2.limits.wall_seconds)
+    assert each * sum(len(exercise.functions) for exercise in HW2.exercises) < 480
+
+
 def test_students_get_no_linear_algebra_and_no_letter():
     """Homework 1's answers need a matrix product, a solver or a choice between branches."""
-    tools = r"@|\.dot\(|einsum|matmul|linalg\.\w+\(|polyfit|np\.(clip|abs|eye|hstack)\("
+    tools = r"@|\.dot\(|einsum|matmul|linalg\.|polyfit|np\.(clip|abs|eye|hstack)\("
     for path in files_under(HW2.folder):
         text = path.read_text(encoding="utf-8")
         assert not re.search(tools, text), path

@@ -45,6 +45,7 @@ EVERY_COLUMN = "s == 'Gentoo', np.ones(len(s)), s == 'Adelie', s == 'Chinstrap',
 # Spelled unlike the catalogue's. No id means that any name would be a wrong one.
 WRONG = [
     ("build_vocabulary", "words.case", "return np.unique(' '.join(texts).split())"),
+    ("build_vocabulary", "vocabulary.unsorted", "return list({*right(texts)[::-1]})"),
     ("train_test_split", "split.not_shuffled", split(rows="np.arange(len(X))")),
     ("train_test_split", "split.unpaired", split(targets="np.arange(len(X))")),
     ("train_test_split", "split.ignores_seed", split(start="np.random.default_rng(seed)")),
@@ -90,6 +91,8 @@ EMPTY = [
     ("build_vocabulary", "return ['cat', 'dog', 'saw', 'the']"),
     ("bag_of_words", "return np.zeros((len(texts), len(vocabulary)))"),
     ("train_test_split", "return X, X, y, y"),
+    ("train_test_split", "return [0 * a for a in right(X, y, n_test, seed)]"),
+    ("train_test_split", "return [0 * a for a in right(X, y, len(y) - n_test, seed)]"),
     ("polynomial_features", "return np.ones((len(x), degree + 1))"),
     ("fit_polynomial", "return np.polyfit(x, x / 2 + 3, degree)"),
     ("gaussian_log_likelihood", "return -5.224171"),
@@ -187,6 +190,46 @@ def test_a_fault_of_form_everywhere_costs_at_most_a_quarter(judge, mistake, spoi
     for exercise in result.exercises.values():
         assert 0.75 * exercise.max_score <= exercise.score < exercise.max_score
         assert exercise.mistakes == [mistake]
+
+
+# Each of these both changes an argument and crashes on integers.
+IN_PLACE = {
+    "fit_polynomial": "y /= 2\nreturn 2 * right(x, y, degree)",
+    "gaussian_log_likelihood": "y -= y_hat\ny /= 1\nreturn right(y, 0 * y, sigma)",
+    "noise_variance": "y /= 2\nreturn right(X, 2 * y, w)",
+    "sigma_band": "s = variance**0.5\ny_hat -= s\nreturn y_hat, y_hat + 2 * s",
+    "simulate_fits": "w /= 2\nreturn right(fit, X, 2 * w, sigma, trials, seed)",
+    "empirical_risk": "y /= 2\nreturn right(loss, 2 * y, y_hat)",
+    "convexity_gaps": "a /= 2\nreturn right(f, 2 * a, b, lambdas)",
+    "scheduled_descent": "for eta in etas:\n    w0 -= eta * gradient(w0)\nreturn w0",
+    "robust_fit": "X /= 2\nreturn right(derivative, 2 * X, y, etas)",
+    "wide_gradient": "y /= 2\nreturn right(X, 2 * y, w)",
+    "PenguinRegressor": "def fit(self, s, X, y):\n    X /= 2\n    super().fit(s, 2 * X, y)",
+}
+
+
+def test_working_in_place_everywhere_costs_at_most_a_quarter(judge):
+    result = grade(judge, **IN_PLACE)
+    for name in IN_PLACE:
+        exercise = result.exercises[HW2.exercise_of(name).name]
+        assert exercise.score >= 0.75 * exercise.max_score, name
+        assert "mutates_input" in verdict(result, name).mistakes, name
+
+
+@pytest.mark.parametrize(
+    "name, mistake, packing",
+    [
+        ("train_test_split", "split.return_order", "r[0], r[2], r[1], r[3]"),
+        ("train_test_split", "split.sizes_swapped", "r[1], r[0], r[3], r[2]"),
+        ("sigma_band", "wrong_shape", "np.column_stack(r)"),
+        ("robust_fit", "wrong_shape", "r[:-1], r[-1]"),
+    ],
+)
+def test_right_values_packed_otherwise_keep_most_points(judge, name, mistake, packing):
+    body = f"r = right({SIGNATURES[name]})\nreturn {packing}"
+    function = verdict(grade(judge, **{name: body}), name)
+    assert function.mistakes == [mistake]
+    assert 0.75 * function.max_score <= function.score < function.max_score
 
 
 def test_the_self_check_cannot_tell_right_letters_from_wrong(judge):

@@ -1,4 +1,8 @@
-"""The data sets that students have too, and what the suites draw from them."""
+"""The data sets that students have too, and what the suites draw from them.
+
+In every suite, arrays of integers have small checks of their own. `X -= m` both changes an
+argument and crashes on integers, and the two together must cost at most a quarter.
+"""
 
 from pathlib import Path
 

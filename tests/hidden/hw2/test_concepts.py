@@ -3,7 +3,9 @@ from gradino.checks import points
 
 def letter(answer):
     """A student may write "B", " b", "B)" or "(b)"."""
-    return answer.strip().strip("().").strip().upper() if isinstance(answer, str) else None
+    found = answer.strip().strip("().").strip().upper() if isinstance(answer, str) else None
+    assert found in ("A", "B", "C", "D"), "The answer must be one letter, A to D, in quotes."
+    return found
 
 
 @points(1)

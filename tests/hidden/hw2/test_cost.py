@@ -8,12 +8,19 @@ def problem(rng, n, d):
     return rng.uniform(-1, 2, (n, d)), rng.normal(size=n), rng.uniform(-1, 2, d)
 
 
-@points(1)
+@points(0.75)
 def test_small_problems(student, rng):
     """The gradient is right on small problems."""
-    tiny = np.array([[1, 2, 0], [3, 1, 1]]), np.array([1, 0]), np.array([1, 1, -2])
+    tiny = np.array([[1.0, 2, 0], [3, 1, 1]]), np.array([1.0, 0]), np.array([1.0, 1, -2])
     for X, y, w in [tiny, problem(rng, 5, 9), problem(rng, 11, 3)]:
         assert_close(student.wide_gradient(X, y, w), reference.wide_gradient(X, y, w))
+
+
+@points(0.25)
+def test_integers(student):
+    """The arrays may hold integers."""
+    X, y, w = np.array([[1, 2], [3, 1], [0, 4]]), np.array([1, 0, 2]), np.array([2, -1])
+    assert_close(student.wide_gradient(X, y, w), reference.wide_gradient(X, y, w))
 
 
 @points(3.5, diagnose=False)

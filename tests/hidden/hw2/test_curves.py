@@ -56,12 +56,18 @@ def test_features_leave_arguments(student, rng):
     assert_unchanged(student.polynomial_features, rng.uniform(2, 3, 4), 3)
 
 
-@points(3)
+@points(2.5)
 def test_fit(student, rng):
     """The fit to curved, noisy data has the least-squares coefficients."""
-    check_fit(student, np.array([0, 1, 2]), np.array([1, 5, 6]), 1)
+    check_fit(student, np.array([0.0, 1, 2]), np.array([1.0, 5, 6]), 1)
     for n, degree in [(6, 0), (4, 3), (15, 2), (30, 5)]:
         check_fit(student, *curved(rng, n), degree)
+
+
+@points(0.5)
+def test_fit_of_integers(student):
+    """The arrays may hold integers."""
+    check_fit(student, np.array([0, 1, 3, 6]), np.array([1, 5, 6, 2]), 2)
 
 
 @points(3)

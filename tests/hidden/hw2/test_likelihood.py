@@ -15,6 +15,9 @@ def check_likelihood(student, y, y_hat, sigma):
 
 def lower_and_upper(student, y_hat, variance):
     band = student.sigma_band(y_hat, variance)
+    if isinstance(band, list | np.ndarray) and len(band) == len(y_hat):
+        # A row for each sample: the right values, so only the check of shape charges for it.
+        return as_array(band, (2, len(y_hat)))
     assert isinstance(band, list | tuple | np.ndarray) and np.iterable(band) and len(band) == 2, (
         "Return two arrays: lower, upper."
     )
@@ -41,16 +44,23 @@ def test_likelihood_of_the_residuals(student, rng):
 @points(2)
 def test_likelihood_with_one_sigma(student, rng):
     """The log-likelihood is right with one σ for all the samples."""
-    check_likelihood(student, np.array([1, 7, 2]), np.array([2, 3, 2]), 3)
+    check_likelihood(student, np.array([1.0, 7, 2]), np.array([2.0, 3, 2]), 3.0)
     for n, sigma in [(1, 1.7), (12, 0.6), (40, 5.0)]:
         check_likelihood(student, rng.normal(size=n), rng.normal(size=n), sigma)
 
 
-@points(2.5)
+@points(2)
 def test_likelihood_with_many_sigmas(student, rng):
     """The log-likelihood is right with one σ for each sample."""
-    check_likelihood(student, np.array([1, 7, 2]), np.array([2, 3, 2]), np.array([1, 2, 4]))
+    check_likelihood(student, *np.array([[1.0, 7, 2], [2, 3, 2], [1, 2, 4]]))
     check_likelihood(student, rng.normal(size=25), rng.normal(size=25), rng.uniform(0.5, 3, 25))
+
+
+@points(0.5)
+def test_likelihood_of_integers(student):
+    """The arrays may hold integers."""
+    for sigma in (3, np.array([1, 2, 4])):
+        check_likelihood(student, np.array([1, 7, 2]), np.array([2, 3, 2]), sigma)
 
 
 @points(1)
@@ -66,12 +76,19 @@ def test_likelihood_leaves_arguments(student, rng):
     assert_unchanged(student.gaussian_log_likelihood, *rng.uniform(2, 4, (3, 5)))
 
 
-@points(2.5)
+@points(2.25)
 def test_variance(student, rng):
     """The noise variance is the mean squared residual, for any weights."""
-    tiny = np.array([[1, 1], [2, 1], [4, 1]]), np.array([3, 9, 6]), np.array([1, 1])
+    tiny = np.array([[1.0, 1], [2, 1], [4, 1]]), np.array([3.0, 9, 6]), np.array([1.0, 1])
     for X, y, w in [tiny, problem(rng, 23, 3), problem(rng, 7, 1), problem(rng, 4, 6)]:
         assert_close(student.noise_variance(X, y, w), reference.noise_variance(X, y, w))
+
+
+@points(0.25)
+def test_variance_of_integers(student):
+    """The arrays may hold integers."""
+    X, y, w = np.array([[1, 1], [2, 1], [4, 1]]), np.array([3, 9, 6]), np.array([1, 1])
+    assert_close(student.noise_variance(X, y, w), reference.noise_variance(X, y, w))
 
 
 @points(0.5, form=True)
@@ -80,27 +97,35 @@ def test_variance_leaves_arguments(student, rng):
     assert_unchanged(student.noise_variance, *problem(rng, 6, 2))
 
 
-@points(2)
+@points(1.5)
 def test_band_with_one_variance(student, rng):
     """The band reaches one σ to each side."""
-    check_band(student, np.array([1, 5, 8]), 16)
-    check_band(student, rng.integers(-9, 9, 5), 2)
+    check_band(student, np.array([1.0, 5, 8]), 16.0)
     check_band(student, rng.normal(size=8), rng.uniform(0.1, 0.2))
 
 
 @points(1.25)
 def test_band_with_many_variances(student, rng):
     """The band follows a variance that changes from sample to sample."""
-    check_band(student, np.array([1, 5, 8]), np.array([0, 9, 25]))
+    check_band(student, np.array([1.0, 5, 8]), np.array([0.0, 9, 25]))
     check_band(student, rng.normal(size=9), rng.uniform(0.1, 9, 9))
+
+
+@points(0.5)
+def test_band_of_integers(student, rng):
+    """The arrays may hold integers."""
+    check_band(student, np.array([1, 5, 8]), 2)
+    check_band(student, rng.integers(-9, 9, 4), np.array([3, 0, 7, 4]))
 
 
 @points(0.5, form=True)
 def test_band_shape(student, rng):
     """Both edges of the band have shape (n,)."""
-    lower, upper = lower_and_upper(student, rng.normal(size=5), 3.0)
-    assert_shape(lower, (5,), "lower")
-    assert_shape(upper, (5,), "upper")
+    band = student.sigma_band(rng.normal(size=5), 3.0)
+    if not np.iterable(band) or len(band) != 2:
+        assert_shape(band, (2, 5))
+    assert_shape(band[0], (5,), "lower")
+    assert_shape(band[1], (5,), "upper")
 
 
 @points(0.25, form=True)
@@ -135,10 +160,10 @@ def watch(student, X, w, sigma, trials, seed):
 # Random outputs say nothing about a mistake, hence diagnose=False.
 
 
-@points(1.5, diagnose=False)
+@points(1, diagnose=False)
 def test_simulation_without_noise(student, rng):
     """With σ = 0, each trial gives fit the exact targets and keeps its answer."""
-    tiny = np.array([[1, 1], [2, 1], [4, 1]]), None, np.array([3, 2])
+    tiny = np.array([[1.0, 1], [2, 1], [4, 1]]), None, np.array([3.0, 2])
     for (X, _, w), trials in [(tiny, 1), (problem(rng, 7, 3), 4)]:
         noise = watch(student, X, w, 0.0, trials, 1)
         assert np.abs(noise).max() < 1e-6, "With sigma = 0 the targets must have no noise."
@@ -148,11 +173,18 @@ def test_simulation_without_noise(student, rng):
 def test_simulation_noise(student, rng):
     """The noise is Gaussian, with mean 0 and standard deviation σ."""
     for sigma in (4.0, 0.25):
-        X, w = rng.integers(-5, 9, (250, 2)), rng.integers(2, 6, 2)
+        X, _, w = problem(rng, 250, 2)
         z = watch(student, X, w, sigma, 4, 2) / sigma
         assert abs(z.mean()) < 0.25, "The noise must have mean 0."
         assert 0.8 < z.std() < 1.2, "The noise must have standard deviation sigma."
         assert z.min() < -1.8 and z.max() > 1.8, "The noise must be Gaussian."
+
+
+@points(0.5, diagnose=False)
+def test_simulation_of_integers(student, rng):
+    """The arrays may hold integers."""
+    noise = watch(student, rng.integers(-5, 9, (6, 2)), rng.integers(2, 6, 2), 1, 2, 2)
+    assert not np.allclose(noise, noise.round()), "The noise must not be a whole number."
 
 
 @points(2, diagnose=False)

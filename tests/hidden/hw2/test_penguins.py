@@ -43,18 +43,29 @@ def check_held_out(student, species, X, y, batches):
     return model
 
 
-@points(3)
-def test_exact_masses(student, rng):
-    """Masses that follow the model exactly are predicted to within 1%."""
-    spring_the_trap(student)
+def check_exact_masses(student, rng, dtype):
     species, X = balanced_colony("Adelie")
     constants = dict(zip(SPECIES, rng.integers(1, 4) * 10 + np.array([30, 90, 50]), strict=True))
     y = X @ rng.integers(3, 9, 3) + [constants[name] for name in species]
-    model = fitted(student.PenguinRegressor, species, X.astype(int), y.astype(int))
+    model = fitted(student.PenguinRegressor, species, X.astype(dtype), y.astype(dtype))
     best = fitted(reference.PenguinRegressor, species, X, y)
-    new = np.array([[1, 0, 2], [0, 1, 1], [2, 1, 0]])
+    new = np.array([[1, 0, 2], [0, 1, 1], [2, 1, 0]], dtype)
     expected = best.predict(SPECIES, new)
     assert_close(model.predict(SPECIES, new), expected, rtol=0.01)
+
+
+@points(2.5)
+def test_exact_masses(student, rng):
+    """Masses that follow the model exactly are predicted to within 1%."""
+    spring_the_trap(student)
+    check_exact_masses(student, rng, float)
+
+
+@points(0.5)
+def test_integers(student, rng):
+    """The arrays may hold integers."""
+    spring_the_trap(student)
+    check_exact_masses(student, rng, int)
 
 
 @points(5)

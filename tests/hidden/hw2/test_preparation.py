@@ -4,6 +4,8 @@ import reference
 from gradino.checks import as_array, assert_close, assert_shape, assert_unchanged, points
 
 WORDS = ["a", "an", "and", "band", "bias", "line", "linear", "loss", "mean", "on", "one", "step"]
+# The four parts of a split: as asked, set by set, and with the test set first.
+ORDERS = [(0, 1, 2, 3), (0, 2, 1, 3), (1, 0, 3, 2)]
 
 
 def draw_texts(rng, n):
@@ -103,17 +105,22 @@ def shapes(X, n_test):
     }
 
 
-def four_parts(student, X, y, n_test, seed):
+def four_parts(student, X, y, n_test, seed, any_order=True):
+    """Parts in another order are told by their sizes, so that only one check charges for it."""
     parts = student.train_test_split(X, y, n_test, seed)
     assert isinstance(parts, list | tuple) and len(parts) == 4, (
         "Return four arrays: X_train, X_test, y_train, y_test."
     )
-    return dict(zip(shapes(X, n_test), parts, strict=True))
+    wanted = shapes(X, n_test)
+    for order in ORDERS if any_order else []:
+        if [np.size(parts[i]) for i in order] == [*map(np.prod, wanted.values())]:
+            return {name: parts[i] for name, i in zip(wanted, order, strict=True)}
+    return dict(zip(wanted, parts, strict=True))
 
 
-def split(student, X, y, n_test, seed):
+def split(student, X, y, n_test, seed, any_order=True):
     """The numbers of the training rows followed by those of the test rows, and their targets."""
-    parts, sizes = four_parts(student, X, y, n_test, seed), shapes(X, n_test)
+    parts, sizes = four_parts(student, X, y, n_test, seed, any_order), shapes(X, n_test)
     arrays = [as_array(parts[name], sizes[name], name) for name in sizes]
     numbers = {tuple(row): i for i, row in enumerate(X)}
     rows = [numbers.get(tuple(row), -1) for row in np.vstack(arrays[:2])]
@@ -129,7 +136,7 @@ def held_out(student, X, y, n_test, seed):
 def test_split_is_a_partition(student, rng):
     """The two sets have the right sizes, share no row and leave none out."""
     for n, d, n_test in [(5, 2, 1), (9, 1, 8), (49, 3, 27), (100, 2, 29)]:
-        split(student, *dataset(rng, n, d), n_test, 1)
+        split(student, *dataset(rng, n, d), n_test, 1, any_order=False)
 
 
 @points(2)
@@ -164,7 +171,7 @@ def test_split_follows_the_seed(student, rng):
 @points(0.5, form=True)
 def test_split_shapes(student, rng):
     """The four parts have the shapes that the docstring gives."""
-    for n, d, n_test in [(7, 2, 3), (4, 3, 1)]:
+    for n, d, n_test in [(7, 2, 3), (5, 3, 1)]:
         X, y = dataset(rng, n, d)
         for name, part in four_parts(student, X, y, n_test, 5).items():
             assert_shape(part, shapes(X, n_test)[name], name)

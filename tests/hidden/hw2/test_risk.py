@@ -39,10 +39,10 @@ def check_gaps(student, f, a, b, lambdas):
     assert_close(student.convexity_gaps(f, a, b, lambdas), expected, scale=1)
 
 
-@points(2)
+@points(1.75)
 def test_risk(student, rng):
     """The risk is the mean of whichever loss is passed in."""
-    check_risk(student, absolute, np.array([1, 7, 2]), np.array([3, 3, 1]))
+    check_risk(student, absolute, np.array([1.0, 7, 2]), np.array([3.0, 3, 1]))
     for loss, n in [(squared, 11), (absolute, 6), (squared, 1)]:
         check_risk(student, loss, *rng.normal(0, 3, (2, n)))
 
@@ -50,8 +50,14 @@ def test_risk(student, rng):
 @points(1.5)
 def test_risk_of_lopsided_losses(student, rng):
     """The loss gets the target first and the prediction second."""
-    check_risk(student, relative, np.array([2, 10]), np.array([4, 5]))
+    check_risk(student, relative, np.array([2.0, 10]), np.array([4.0, 5]))
     check_risk(student, pinball, *rng.normal(0, 3, (2, 9)))
+
+
+@points(0.25)
+def test_risk_of_integers(student):
+    """The arrays may hold integers."""
+    check_risk(student, lambda a, b: absolute(a, b) / 4, np.array([1, 7, 2]), np.array([3, 4, 1]))
 
 
 @points(0.5, form=True)
@@ -60,10 +66,10 @@ def test_risk_leaves_arguments(student, rng):
     assert_unchanged(student.empirical_risk, squared, *rng.normal(size=(2, 4)))
 
 
-@points(3)
+@points(2.5)
 def test_gaps_of_least_squares(student, rng):
     """The gaps of a least-squares cost are right, along the whole chord."""
-    check_gaps(student, bowl, np.array([4, 0]), np.array([0, 2]), np.array([0.25, 0.5, 1]))
+    check_gaps(student, bowl, np.array([4.0, 0]), np.array([0.0, 2]), np.array([0.25, 0.5, 1]))
     X, y = rng.normal(size=(9, 3)), rng.normal(size=9)
 
     def cost(w):
@@ -78,6 +84,12 @@ def test_gaps_of_a_wavy_function(student, rng):
     check_gaps(student, waves, np.array([-1.0]), np.array([2.0]), np.array([0.25, 0.5]))
     a, b = rng.uniform(-1.5, -1, 4), rng.uniform(5, 6, 4)
     check_gaps(student, waves, a, b, np.array([0.9, 0.1, 0.4]))
+
+
+@points(0.5)
+def test_gaps_of_integers(student):
+    """The arrays may hold integers."""
+    check_gaps(student, bowl, np.array([3, 0]), np.array([0, 1]), np.array([0.25, 0.5, 1]))
 
 
 @points(0.5, form=True)

@@ -40,17 +40,31 @@ def check_descent(student, gradient, w0, etas):
     assert_close(student.scheduled_descent(gradient, w0, etas), expected)
 
 
+def weights(student, derivative, X, y, etas):
+    """A pair (slopes, bias) holds the right values, so only the check of shape charges for it."""
+    w = student.robust_fit(derivative, X, y, etas)
+    if isinstance(w, list | tuple) and len(w) == 2 and isinstance(w[0], list | np.ndarray):
+        return np.append(as_array(w[0], X.shape[1:], "w"), as_array(w[1], (), "b"))
+    return w
+
+
 def check_fit(student, derivative, X, y, etas):
     expected = reference.robust_fit(derivative, X, y, etas)
-    assert_close(student.robust_fit(derivative, X, y, etas), expected)
+    assert_close(weights(student, derivative, X, y, etas), expected)
 
 
-@points(2.5)
+@points(2)
 def test_step_sizes(student, rng):
     """The steps start at lr and shrink as the formula says."""
     drawn = [(rng.uniform(0.1, 0.9), rng.uniform(0.1, 0.9), steps) for steps in (1, 12)]
-    for lr, decay, steps in [(12, 2, 4), (0.5, 0, 3), *drawn]:
+    for lr, decay, steps in [(12.0, 2.0, 4), (0.5, 0.0, 3), *drawn]:
         assert_close(student.step_sizes(lr, decay, steps), reference.step_sizes(lr, decay, steps))
+
+
+@points(0.5)
+def test_step_sizes_of_integers(student):
+    """lr and decay may be integers."""
+    assert_close(student.step_sizes(3, 2, 4), reference.step_sizes(3, 2, 4))
 
 
 @points(0.5, form=True)
@@ -89,16 +103,23 @@ def test_descent_leaves_arguments(student, rng):
     assert_unchanged(student.scheduled_descent, towards_ones, rng.normal(size=3), etas)
 
 
-@points(3)
+@points(2.5)
 def test_first_steps(student, rng):
     """After a few steps the weights are those of the recipe, in the units of X."""
-    check_fit(student, huber_slope, np.array([[2], [6]]), np.array([1, 3]), np.array([0.5]))
+    check_fit(student, huber_slope, np.array([[2.0], [6]]), np.array([1.0, 3]), np.array([0.5]))
     for derivative, n, d in [(huber_slope, 12, 3), (smooth_slope, 9, 2)]:
         check_fit(student, derivative, *problem(rng, n, d), np.array([0.6, 0.4, 0.3]))
 
 
+@points(0.5)
+def test_fit_of_integers(student):
+    """The arrays may hold integers."""
+    X, y = np.array([[2, 0], [7, 1], [4, 9]]), np.array([1, 9, -2])
+    check_fit(student, smooth_slope, X, y, np.array([0.5, 0.25]))
+
+
 def huber_fit(student, X, y):
-    w = student.robust_fit(huber_slope, X, y, reference.step_sizes(1, 0.01, 100))
+    w = weights(student, huber_slope, X, y, reference.step_sizes(1, 0.01, 100))
     return as_array(w, (4,))
 
 
