@@ -19,7 +19,7 @@ lint: .venv/has-dev
 	done
 
 benchmarks: .venv/has-benchmarks
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/speed.py .venv/nbgrader/bin/nbgrader
 	$(BIN)/python benchmarks/scale.py
 
 $(BIN)/python:
@@ -31,6 +31,8 @@ $(BIN)/python:
 
 .venv/has-benchmarks: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'
+	$(PYTHON) -m venv .venv/nbgrader
+	.venv/nbgrader/bin/pip install --quiet nbgrader numpy
 	touch $@
 
 .venv/has-dev: pyproject.toml | $(BIN)/python

@@ -50,7 +50,7 @@ def trivial_otter_assignment(folder: Path) -> list[str]:
     return tool("otter", "run", "-a", "autograder.zip", "--no-logo", "answer.ipynb")
 
 
-def nbgrader_class(folder: Path, size: int) -> list[str]:
+def nbgrader_class(nbgrader: str, folder: Path, size: int) -> list[str]:
     """Six questions, and students who answered them all."""
     cells = [new_code_cell(DATA)]
     for number, (answer, claim) in enumerate(QUESTIONS):
@@ -58,10 +58,10 @@ def nbgrader_class(folder: Path, size: int) -> list[str]:
         cells.append(_graded_cell(f"assert {claim}", f"test{number}", grade=True, points=1))
     _write_notebook(folder / "source" / "hw" / "hw.ipynb", cells)
     (folder / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'course'\n")
-    run(tool("nbgrader", "generate_assignment", "hw"), folder)
+    run([nbgrader, "generate_assignment", "hw"], folder)
     for number in range(size):
         _write_notebook(folder / "submitted" / f"student{number}" / "hw" / "hw.ipynb", cells)
-    return tool("nbgrader", "autograde", "hw", "--force")
+    return [nbgrader, "autograde", "hw", "--force"]
 
 
 def _graded_cell(source: str, name: str, **fields: object) -> object:

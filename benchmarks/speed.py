@@ -1,9 +1,14 @@
-"""Gradino beside `otter run` and nbgrader, in one run: python benchmarks/speed.py"""
+"""Gradino beside `otter run` and nbgrader, in one run: python benchmarks/speed.py NBGRADER
+
+NBGRADER is that command in an environment of its own. Beside Otter, one of its dependencies would
+add seconds to each start of Otter.
+"""
 
 import csv
 import os
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -37,10 +42,10 @@ def gradino_seconds(path: Path, out: Path, size: int) -> float:
     return elapsed
 
 
-def main(folder: Path) -> None:
+def main(nbgrader_path: Path, folder: Path) -> None:
     write_class(folder / "class", CLASS_SIZE)
     otter = trivial_otter_assignment(folder / "otter")
-    nbgrader = nbgrader_class(folder / "nbgrader", NBGRADER_CLASS_SIZE)
+    nbgrader = nbgrader_class(str(nbgrader_path), folder / "nbgrader", NBGRADER_CLASS_SIZE)
     # The tools take turns, so that a change in the machine's load meets them all.
     rounds = [
         (
@@ -64,4 +69,4 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+        main(Path(sys.argv[1]).absolute(), Path(temporary))

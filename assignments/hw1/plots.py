@@ -1,32 +1,38 @@
 """Pictures of Homework 1. Every line in them is computed by your own functions."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+Text = Callable[[str], str]  # gives a label in the student's language
 BLUE, GREEN, RED = "#0072b2", "#009e73", "#d55e00"
 
 
-def noisy_line():
+def noisy_line() -> tuple[np.ndarray, np.ndarray]:
     """Twenty made-up samples of one feature."""
     rng = np.random.default_rng(3)
     x = np.linspace(-1, 3, 20)
     return x, 1.5 * x + 1 + rng.normal(scale=0.6, size=20)
 
 
-def features(student, x):
+def features(student: Any, x: np.ndarray) -> np.ndarray:
     return np.reshape(student.add_bias(x[:, None]), (len(x), 2))
 
 
-def number(value):
-    return np.asarray(value, dtype=float).item()
+def number(value: Any) -> float:
+    return float(np.asarray(value).item())
 
 
-def two_panels():
+def two_panels() -> tuple[Figure, Axes, Axes]:
     figure = Figure(figsize=(10, 4.2), layout="constrained")
-    return figure, *figure.subplots(1, 2)
+    left, right = figure.subplots(1, 2)
+    return figure, left, right
 
 
-def fit(student, text):
+def fit(student: Any, text: Text) -> Figure:
     x, y = noisy_line()
     X = features(student, x)
     y_hat = np.ravel(student.predict(X, np.ravel(student.least_squares(X, y))))
@@ -44,7 +50,7 @@ def fit(student, text):
     return figure
 
 
-def contours(axes, student, X, y):
+def contours(axes: Axes, student: Any, X: np.ndarray, y: np.ndarray) -> None:
     slopes, biases = np.linspace(-2, 5, 29), np.linspace(-3, 4, 29)
     heights = [
         [number(student.mse(y, np.ravel(student.predict(X, np.array([a, b]))))) for a in slopes]
@@ -57,7 +63,7 @@ def contours(axes, student, X, y):
     axes.set(xlim=slopes[[0, -1]], ylim=biases[[0, -1]])
 
 
-def descents(student, text):
+def descents(student: Any, text: Text) -> Figure:
     x, y = noisy_line()
     X, start, steps = features(student, x), np.array([1.5, -2.0]), 20
     figure, left, right = two_panels()
@@ -69,7 +75,7 @@ def descents(student, text):
     ]:
         runs = [student.gradient_descent(X, y, start.copy(), lr, k) for k in range(1, steps + 1)]
         path = np.array([start, *(np.ravel(w) for w, _ in runs)])
-        style = {"color": color, "marker": "o", "markersize": 3, "linewidth": 1}
+        style: dict[str, Any] = {"color": color, "marker": "o", "markersize": 3, "linewidth": 1}
         # Once a path has left the picture, its later crossings would only cover the others.
         gone = np.flatnonzero(abs(path[:, 0] - start[0]) > 3.5)
         left.plot(*path[: gone[0] + 1 if len(gone) else None].T, **style)
@@ -83,7 +89,7 @@ def descents(student, text):
     return figure
 
 
-def losses(student, text):
+def losses(student: Any, text: Text) -> Figure:
     residuals, shifts = np.linspace(-3, 3, 61), np.linspace(0, 15, 31)
     _, y = noisy_line()
     y_hat = y + np.resize([-0.5, 0.5], len(y))

@@ -1,31 +1,35 @@
 """Pictures of Homework 2. Every fit, band and gap in them is computed by your own functions."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+Text = Callable[[str], str]  # gives a label in the student's language
 BLUE, GREEN, RED = "#0072b2", "#009e73", "#d55e00"
 
 
-def table(name, dtype=float):
+def table(name: str, dtype: type = float) -> np.ndarray:
     return np.loadtxt(Path(__file__).parent / "data" / name, dtype, delimiter=",", skiprows=1)
 
 
-def number(value):
-    return np.asarray(value, dtype=float).item()
+def number(value: Any) -> float:
+    return float(np.asarray(value).item())
 
 
-def panels(count, **sharing):
+def panels(count: int, **sharing: Any) -> tuple[Figure, Sequence[Axes]]:
     figure = Figure(figsize=(10, 4.2 if count == 2 else 3.4), layout="constrained")
     return figure, figure.subplots(1, count, **sharing)
 
 
-def coefficients(student, x, y, degree=1):
+def coefficients(student: Any, x: np.ndarray, y: np.ndarray, degree: int = 1) -> np.ndarray:
     return np.ravel(student.fit_polynomial(x, y, degree))
 
 
-def polynomials(student, text):
+def polynomials(student: Any, text: Text) -> Figure:
     rng = np.random.default_rng(2)
     x, new, grid = np.linspace(-1, 1, 12), rng.uniform(-1, 1, 40), np.linspace(-1, 1, 200)
     y, y_new = (np.sin(3 * points) + rng.normal(0, 0.25, len(points)) for points in (x, new))
@@ -40,7 +44,7 @@ def polynomials(student, text):
     return figure
 
 
-def anscombe(student, text):
+def anscombe(student: Any, text: Text) -> Figure:
     rows, ends = table("anscombe.csv"), np.array([2, 20])
     figure, row = panels(4, sharex=True, sharey=True)
     for which, axes in enumerate(row, 1):
@@ -54,13 +58,14 @@ def anscombe(student, text):
     return figure
 
 
-def bands(student, text):
+def bands(student: Any, text: Text) -> Figure:
     x = np.linspace(0, 10, 150)
     sigma = 0.2 + 0.3 * x
     y = 1 + 0.8 * x + np.random.default_rng(4).normal(0, sigma)
     line = coefficients(student, x, y)
     X, y_hat = np.reshape(student.polynomial_features(x, 1), (-1, 2)), np.polyval(line, x)
-    variances = {"one_sigma": number(student.noise_variance(X, y, line)), "many_sigmas": sigma**2}
+    overall = number(student.noise_variance(X, y, line))
+    variances: dict[str, Any] = {"one_sigma": overall, "many_sigmas": sigma**2}
     figure, row = panels(2, sharey=True)
     for axes, (key, variance) in zip(row, variances.items(), strict=True):
         lower, upper = map(np.ravel, student.sigma_band(y_hat, variance))
@@ -75,10 +80,10 @@ def bands(student, text):
     return figure
 
 
-def sampling(student, text):
+def sampling(student: Any, text: Text) -> Figure:
     x, truth, datasets = np.linspace(0, 4, 10), np.array([1.5, 1.0]), []
 
-    def keep(X, y):
+    def keep(X: np.ndarray, y: np.ndarray) -> np.ndarray:
         datasets.append(np.ravel(y))
         return np.zeros(2)
 
@@ -101,7 +106,7 @@ def sampling(student, text):
     return figure
 
 
-def convexity(student, text):
+def convexity(student: Any, text: Text) -> Figure:
     y, grid = np.array([-2.0, -1.5, -1.8, 2.0, 2.3]), np.linspace(-4, 4, 81)
     losses = {
         "strictly_convex": lambda y, y_hat: np.log(np.cosh(np.subtract(y, y_hat))),
@@ -119,7 +124,7 @@ def convexity(student, text):
     return figure
 
 
-def chord(axes, student, f, text, a=-3.0, b=2.5):
+def chord(axes: Axes, student: Any, f: Any, text: Text, a: float = -3.0, b: float = 2.5) -> None:
     """A student's gaps, standing on the graph, should just reach the chord."""
     lambdas = np.linspace(0, 1, 23)
     gaps = np.ravel(student.convexity_gaps(f, np.array([a]), np.array([b]), lambdas))
@@ -130,7 +135,7 @@ def chord(axes, student, f, text, a=-3.0, b=2.5):
         axes.vlines(points[side], heights[side], (heights + gaps)[side], color=color, label=label)
 
 
-def stack_loss(student, text):
+def stack_loss(student: Any, text: Text) -> Figure:
     rows, etas = table("stackloss.csv"), np.ravel(student.step_sizes(0.8, 0.005, 200))
     air, water, acid, y = rows.T
     days, ends = np.arange(1, len(y) + 1), np.array([48, 82])
@@ -154,7 +159,7 @@ def stack_loss(student, text):
     return figure
 
 
-def penguins(student, text):
+def penguins(student: Any, text: Text) -> Figure:
     rows = table("penguins.csv", str)
     species, X, mass = rows[:, 0], rows[:, 1:4].astype(float), rows[:, 4].astype(float)
     # With row numbers as the targets, the split also tells which species and masses to take.
@@ -165,7 +170,7 @@ def penguins(student, text):
     y_hat = np.ravel(model.predict(species[test].tolist(), X[test]))
     figure, (left, right) = panels(2)
 
-    def trend(depth, mass, **style):
+    def trend(depth: np.ndarray, mass: np.ndarray, **style: Any) -> None:
         ends = np.array([depth.min(), depth.max()])
         left.plot(ends, np.polyval(coefficients(student, depth, mass), ends), **style)
 

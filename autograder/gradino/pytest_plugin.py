@@ -41,10 +41,11 @@ def _load(folder: Path) -> tuple[Assignment, Any]:
         from gradino.judge.model import program_of
 
         return assignment, program_of(assignment, Course(home.parents[1]).model_answers(assignment))
-    from gradino.intake.program import read_submission
+    from gradino.intake.program import read_entries
+    from gradino.student.work import code_entries
     from gradino.words import Words
 
-    submission = read_submission(home, assignment, Words())
+    submission = read_entries([*code_entries(home)], assignment, Words(), "")
     if submission.problem:
         pytest.fail("\n".join(submission.notes), pytrace=False)
     return assignment, submission.program

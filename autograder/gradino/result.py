@@ -30,6 +30,7 @@ class FunctionResult:
     mistakes: list[str] = field(default_factory=list)
     feedback: str = ""  # without a heading; empty when there is nothing to say
     behaviour: str = ""  # staff only: equal for unnamed wrong answers that act alike
+    blocked_by: list[str] = field(default_factory=list)  # self-check only: to be mended first
 
     @property
     def score(self) -> float:

@@ -1,20 +1,10 @@
 """The class report, in a real browser."""
 
-import shutil
-
 import pytest
 from classroom import Classroom
-from playwright.sync_api import sync_playwright
 
 HOSTILE = "</script><img src=x onerror=\"document.title='owned'\">"
 ODD_ID = "a/b #1%20?é"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("google-chrome")
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")

@@ -209,7 +209,8 @@ def test_watching_checks_again_after_a_save(folder):
 
 @pytest.mark.parametrize("start", [".", "tests"])
 def test_plain_pytest_runs_the_examples_on_the_students_code(folder, start):
-    write(folder, ANSWERS | {"huber.py": released()["huber.py"]})
+    run(write(folder, ANSWERS), "submit.py")  # this zip must not stand in
+    write(folder, {"huber.py": released()["huber.py"]})
     command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-rf"]
     # Or the installed Gradino would lend its plugin, which a student does not have.
     command.append("--disable-plugin-autoload")
@@ -232,6 +233,16 @@ def test_submit_warns_and_its_zip_grades_as_the_folder(folder):
     assert set(members(folder / "hw1-submission.zip")) == {*ANSWERS, "mine.py", "hw1.ipynb"}
     assert grade(folder / "hw1-submission.zip").score == expected.score
     assert 65 <= expected.score < 80
+
+
+def test_a_students_own_test_file_does_not_stop_the_check(folder):
+    write(folder, ANSWERS | {"tests/test_mine.py": "def test_mine(): assert False"})
+    assert run(folder, "check.py").returncode == 0
+
+
+def test_grading_says_that_a_renamed_function_was_not_found(folder):
+    write(folder, ANSWERS | {"mse.py": ANSWERS["mse.py"].replace("def mse(", "def my_mse(")})
+    assert "mse was not found" in grade(folder).exercises["mse"].feedback
 
 
 def test_an_earlier_submission_does_not_stand_in(folder):

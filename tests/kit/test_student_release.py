@@ -1,12 +1,10 @@
 """What the student zip holds, for our assignments and for a bare one."""
 
 import re
-import shutil
 import tomllib
 
 import nbformat
 import pytest
-from playwright.sync_api import sync_playwright
 from student_zip import COURSE, HW1, examples, grade, released, run, write
 
 from gradino.course import Course
@@ -149,16 +147,13 @@ def test_an_untranslated_handout_falls_back_and_carries_its_images(bare):
     assert cells[[cell.id for cell in cells].index("answer-count") - 1].source == "## Do `count.py`"
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_handouts_render_offline():
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        requests = []
-        page.on("request", requests.append)
-        for name, lang in RELEASES:
-            assignment = COURSE.assignment(name)
-            page.set_content(handout_page(assignment, Words(lang, assignment.texts)))
-            assert page.locator("mfrac").first.bounding_box()["height"] > 10
-            assert not re.search(r"\$|\\[a-z]{2}", page.inner_text("body")), (name, lang)
-            assert "python submit.py" in page.inner_text("body")
+def test_the_handouts_render_offline(browser):
+    page, requests = browser.new_page(), []
+    page.on("request", requests.append)
+    for name, lang in RELEASES:
+        assignment = COURSE.assignment(name)
+        page.set_content(handout_page(assignment, Words(lang, assignment.texts)))
+        assert page.locator("mfrac").first.bounding_box()["height"] > 10
+        assert not re.search(r"\$|\\[a-z]{2}", page.inner_text("body")), (name, lang)
+        assert "python submit.py" in page.inner_text("body")
     assert requests == []

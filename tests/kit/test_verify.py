@@ -72,6 +72,7 @@ def test_a_lucky_seed_is_found_out(course):
         ({HIDDEN: ("@points(8)", "")}, "test_drawn_numbers needs @points"),
         ({HIDDEN: ("@points(8)", "@points(8, form=True)")}, "tests the values of spread"),
         ({HIDDEN: ("import numpy", "import nompy")}, "Cannot collect .*nompy"),
+        ({"tests/hidden/one/test_spred.py": ""}, "test_spred.py is named after no exercise"),
         ({"tests/hidden/one/seed.txt": ""}, "seed.txt is missing or empty"),
         ({"solutions/one/equivalent.toml": "[[equivalent]]\nfunction='f'\nchange='c'"}, "reason"),
     ],

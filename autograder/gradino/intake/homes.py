@@ -42,6 +42,12 @@ class Chooser:
         candidates = list(self._candidates(name))
         attempts = [c for c in candidates if c.effort > Effort.STUB]
         if not attempts:
+            # The notebook's stub must not hide that the exercise's file has lost the name.
+            exercise = self._assignment.exercise_of(name).name
+            if any(s.named_after == exercise and not s.is_notebook for s in self._sources):
+                candidates = [
+                    c for c in candidates if c.effort != Effort.STUB or not c.source.is_notebook
+                ]
             best = _strongest(_prefer(candidates, lambda c: c.effort == Effort.POSSIBLE))[:1]
             return Choice(best[0].source, best[0].effort != Effort.STUB) if best else None
         first, *equals = strongest = _strongest(attempts)

@@ -64,7 +64,8 @@ class Reporter:
         behaviour = "" if marks.mistakes else marks.sample.behaviour()
         text = "\n".join(lines)
         state: Literal["wrong", "right"] = "wrong" if marks.failures else "right"
-        return FunctionResult(name, state, checks, marks.mistakes, text, behaviour)
+        blocked_by = marks.stood_in if marks.blocked else []
+        return FunctionResult(name, state, checks, marks.mistakes, text, behaviour, blocked_by)
 
     def _findings(self, marks: Marks, examples: Examples) -> dict[str, Finding]:
         """One example of each kind: a worked one from the public run, or else the smallest."""

@@ -60,6 +60,8 @@ class Judge:
         self.workers.close()
 
     def _prove(self, suite: Suite) -> Examples:
+        for path in suite.strays:
+            raise CourseError(f"{path} is named after no exercise of assignment.toml.")
         recording = record(suite, self.workers, self.model)
         mistakes = functools.partial(try_mistakes, self.catalogue)
         return Examples(suite, self.assignment, recording, mistakes)

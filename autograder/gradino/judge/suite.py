@@ -123,11 +123,9 @@ class Suite:
         self.folder, self.seed = folder.resolve(), seed
         self.is_public = seed == PUBLIC_SEED
         self._plugin = _Plugin()
-        known = [f"test_{exercise.file}" for exercise in assignment.exercises]
-        for path in self.folder.glob("test_*.py"):
-            if path.name not in known:
-                raise CourseError(f"{path} belongs to no exercise. Expected: {', '.join(known)}.")
-        files = [self.folder / name for name in known if (self.folder / name).is_file()]
+        known = [self.folder / f"test_{exercise.file}" for exercise in assignment.exercises]
+        self.strays = sorted({*self.folder.glob("test_*.py")} - {*known})
+        files = [path for path in known if path.is_file()]
         self.checks = [_check(item) for item in self._collect(files)] if files else []
 
     def run(self, check: Check, student: Student) -> Verdict:

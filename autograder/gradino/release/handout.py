@@ -26,6 +26,7 @@ TEMPLATES = Environment(
     undefined=StrictUndefined,
     keep_trailing_newline=True,
 )
+_FUNCTIONS = {"log", "ln", "exp", "sin", "cos", "tan", "tanh", "cosh"}
 _LOCAL_IMAGE = re.compile(r"(!\[[^\]]*\]\()(?!\w+:)([^)\s]+)")
 
 
@@ -107,4 +108,7 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
         element.text = html.unescape(element.text or "")
         if element.tag == "mo" and element.text in ("|", "‖"):
             element.attrib.update(lspace="0", rspace="0")
+        if element.tag == "mi" and element.text in _FUNCTIONS:
+            element.tag = "mo"  # which sets `\log L` apart, as TeX does
+            element.attrib.update(lspace="0.1em", rspace="0.17em")
     return ElementTree.tostring(formula, encoding="unicode", method="html")

@@ -16,8 +16,6 @@ from gradino.student.kit import OTTER
 from gradino.words import Words
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-# nbformat has no type annotations.
-_v4: Any = nbformat.v4
 
 
 def make_notebook(
@@ -40,12 +38,12 @@ def make_notebook(
         _ours("export", "grader.export(pdf=False)"),
     ]
     metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
-    return f"{_v4.writes(_v4.new_notebook(cells=cells, metadata=metadata))}\n"
+    return f"{nbformat.v4.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata))}\n"
 
 
 def _exercise_cells(exercise: Exercise, answer: str, words: Words, pictured: bool) -> Iterator[Any]:
     name = exercise.name
-    yield _v4.new_code_cell(answer, id=_cell_id(f"answer-{name}"))
+    yield nbformat.v4.new_code_cell(answer, id=_cell_id(f"answer-{name}"))
     yield _ours(f"check-{name}", f'grader.check("{name}")')
     if pictured:
         yield _ours(f"plot-{name}", f'grader.plot("{name}")')
@@ -56,11 +54,11 @@ def _exercise_cells(exercise: Exercise, answer: str, words: Words, pictured: boo
 
 
 def _text(name: str, markdown: str) -> Any:
-    return _v4.new_markdown_cell(markdown.strip(), id=name)
+    return nbformat.v4.new_markdown_cell(markdown.strip(), id=name)
 
 
 def _ours(name: str, source: str) -> Any:
-    return _v4.new_code_cell(f"{NOT_GRADED}\n{source.strip()}", id=_cell_id(name))
+    return nbformat.v4.new_code_cell(f"{NOT_GRADED}\n{source.strip()}", id=_cell_id(name))
 
 
 def _cell_id(name: str) -> str:

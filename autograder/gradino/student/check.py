@@ -34,7 +34,7 @@ def main(kit: Kit, arguments: list[str]) -> int:
         if options.watch:
             _watch(kit, check, exercises)
         work = Work.read(kit)
-        progress = Progress.measure(kit, check, work.program(kit), exercises)
+        progress = Progress.measure(kit, check, work.submission.program, exercises)
         if options.hint:
             print(next_hint(kit, names, progress.unsolved))
         elif options.plot:
@@ -78,7 +78,7 @@ def _watch(kit: Kit, check: SelfCheck, exercises: list[Exercise]) -> NoReturn:
             checked = saved
             try:
                 work = Work.read(kit)
-                progress = Progress.measure(kit, check, work.program(kit), exercises)
+                progress = Progress.measure(kit, check, work.submission.program, exercises)
                 report = _report(progress, work)
             except InputError as error:  # an editor may be halfway through saving
                 report = str(error)

@@ -99,9 +99,8 @@ class Progress:
 
     def _cause(self, function: FunctionResult) -> FunctionResult:
         """The earlier function that the judge says to fix first, or else this one."""
-        before, _, after = self.kit.words("judge.blocked", names="\0").partition("\0")
-        names = function.feedback.removeprefix(before).removesuffix(after).split(", ")
-        return self._cause(self.functions[names[0]]) if names[0] in self.functions else function
+        earlier = function.blocked_by
+        return self._cause(self.functions[earlier[0]]) if earlier else function
 
 
 def paragraphs(*texts: str) -> str:

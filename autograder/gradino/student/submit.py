@@ -39,7 +39,7 @@ def files_to_hand_in(kit: Kit, work: Work) -> dict[str, bytes]:
 def last_look(kit: Kit, check: SelfCheck, work: Work) -> str:
     """The state of what is about to be handed in."""
     submission, exercises = work.submission, kit.assignment.exercises
-    progress = Progress.measure(kit, check, work.program(kit), exercises)
+    progress = Progress.measure(kit, check, work.submission.program, exercises)
     return paragraphs(
         progress.table(),
         progress.points(),

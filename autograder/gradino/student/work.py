@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -30,7 +30,7 @@ class Work:
     @classmethod
     def read(cls, kit: Kit) -> Self:
         try:
-            upload = unpack([*_code_entries(kit.folder)])
+            upload = unpack([*code_entries(kit.folder)])
             sources, damaged = find_sources(upload, kit.assignment)
         except Refused as refusal:
             raise InputError(refusal.say(kit.words)) from refusal
@@ -46,22 +46,6 @@ class Work:
     def scripts(self) -> list[Source]:
         return [source for source in self.sources if not source.is_notebook]
 
-    def program(self, kit: Kit) -> Program:
-        """The code to check. The notebook's stub does not hide that a file has lost a name."""
-        program, files = self.submission.program, {s.named_after for s in self.scripts}
-        notebooks = {notebook.text for notebook in self.notebooks}
-        lost = [
-            name
-            for name in program.untouched
-            if program.files[program.homes[name]] in notebooks
-            and kit.assignment.exercise_of(name).name in files
-        ]
-        return replace(
-            program,
-            homes={name: file for name, file in program.homes.items() if name not in lost},
-            untouched=[name for name in program.untouched if name not in lost],
-        )
-
 
 def arranged(kit: Kit, files: Mapping[str, bytes]) -> Submission:
     return arrange(files, kit.assignment, kit.words)
@@ -74,13 +58,13 @@ def attempted(program: Program) -> list[str]:
 def last_saved(kit: Kit) -> dict[str, tuple[int, int]]:
     """Something that changes whenever the student saves, and is quick to get."""
     stamps = {}
-    for entry in _code_entries(kit.folder):
+    for entry in code_entries(kit.folder):
         with contextlib.suppress(OSError):
             stamps[entry.path] = (kit.folder / entry.path).stat().st_mtime_ns, entry.size
     return stamps
 
 
-def _code_entries(folder: Path) -> Iterator[Entry]:
+def code_entries(folder: Path) -> Iterator[Entry]:
     """No archive is among them: an earlier submission must not stand in for today's work."""
     for entry in folder_entries(folder):
         path = folder / entry.path
