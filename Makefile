@@ -18,21 +18,20 @@ lint: .venv/has-dev
 		$(BIN)/mypy $$(ls $$folder/*.py | grep -v /mistakes.py) || exit 1; \
 	done
 
-benchmarks: .venv/has-benchmarks
-	$(BIN)/python benchmarks/speed.py .venv/nbgrader/bin/nbgrader
-	$(BIN)/python benchmarks/scale.py
+# Each tool is installed as its users would install it.
+benchmarks:
+	$(PYTHON) -m venv .venv/nbgrader
+	.venv/nbgrader/bin/pip install --quiet nbgrader numpy
+	$(PYTHON) -m venv .venv/benchmarks
+	.venv/benchmarks/bin/pip install --quiet '.[benchmarks]'
+	.venv/benchmarks/bin/python benchmarks/speed.py .venv/nbgrader/bin/nbgrader
+	.venv/benchmarks/bin/python benchmarks/scale.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/has-gradino: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
-	touch $@
-
-.venv/has-benchmarks: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[benchmarks]'
-	$(PYTHON) -m venv .venv/nbgrader
-	.venv/nbgrader/bin/pip install --quiet nbgrader numpy
 	touch $@
 
 .venv/has-dev: pyproject.toml | $(BIN)/python

@@ -1,11 +1,20 @@
 """A class of distinct Homework 1 submissions, of which a third have a known mistake."""
 
+import ast
 import random
 from pathlib import Path
 
 from gradino.course import Course
 from gradino.judge.judge import Judge
 from gradino.verify.cases import cases
+
+
+def _without(function: str, text: str) -> str:
+    lines = text.split("\n")
+    for node in ast.parse(text).body:
+        if isinstance(node, ast.FunctionDef) and node.name == function:
+            del lines[node.lineno - 1 : node.end_lineno]
+    return "\n".join(lines)
 
 
 def write_class(folder: Path, size: int) -> None:
@@ -22,7 +31,8 @@ def write_class(folder: Path, size: int) -> None:
         for index, style in enumerate(rng.sample(styles, 2)):
             files[f"style{index}.py"] = style.program.files[style.label]
             for name in style.functions:
-                files[model.homes[name]] += f"\nfrom style{index} import {name}\n"
+                home = model.homes[name]
+                files[home] = f"{_without(name, files[home])}\nfrom style{index} import {name}\n"
         if number % 3 == 2:
             wrong = rng.choice(mistakes)
             home = model.homes[wrong.functions[0]]

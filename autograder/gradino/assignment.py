@@ -1,4 +1,4 @@
-"""What `assignment.toml` says. Plain dataclasses, since students do not install Pydantic."""
+"""What `assignment.toml` says. Plain dataclasses, since students install no validator."""
 
 from dataclasses import dataclass, field
 from datetime import datetime

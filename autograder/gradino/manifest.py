@@ -45,17 +45,14 @@ def _unknown_keys(table: dict[str, Any]) -> Iterator[str]:
 
 
 def _wrong_types(table: dict[str, Any], folder: Path) -> Iterator[str]:
-    import pydantic_core
-    from pydantic import TypeAdapter, ValidationError
+    import msgspec  # here, since Gradescope's environment lacks it
 
-    # As JSON, strict mode takes tables for dataclasses but still refuses "15" for a number.
-    document = pydantic_core.to_json({**table, "name": folder.name, "folder": "."})
+    whole = {**table, "name": folder.name, "folder": folder}
     try:
-        TypeAdapter(Assignment).validate_json(document, strict=True)
-    except ValidationError as error:
-        for problem in error.errors():
-            key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in problem["loc"])
-            yield f"{key[1:]}: {problem['msg']}"
+        msgspec.convert(whole, Assignment, dec_hook=lambda kind, path: path)
+    except msgspec.ValidationError as error:
+        problem, _, key = str(error).partition(" - at ")
+        yield f"{key.strip('`$.')}: {problem}" if key else problem
 
 
 def _wrong_values(assignment: Assignment) -> Iterator[str]:

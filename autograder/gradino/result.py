@@ -1,7 +1,7 @@
 """One student's record, as stored in `results/STUDENT.json`."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -79,7 +79,7 @@ class Result:
         return out / "results" / f"{safe_name(student)}.json"
 
     def save(self, out: Path) -> None:
-        write_atomically(self.path(out, self.student), json.dumps(asdict(self)) + "\n")
+        write_atomically(self.path(out, self.student), json.dumps(self, default=vars) + "\n")
 
     @classmethod
     def load(cls, path: Path) -> Self:

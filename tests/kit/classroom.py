@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 from gradino.assignment import Assignment, Exercise
+from gradino.cli import app
 from gradino.publish.folder import publish, start
 from gradino.result import CheckResult, ExerciseResult, FunctionResult, Result
 
@@ -41,6 +42,11 @@ def _exercise(name, function, cases, failed, mistakes, behaviour):
     mistakes, behaviour = (mistakes, behaviour) if failed else ([], "")
     answer = FunctionResult(function, state, checks, mistakes, feedback, behaviour)
     return ExerciseResult(answer.score, answer.max_score, mistakes, feedback, [answer])
+
+
+def call(*args):
+    """Run a subcommand in this process."""
+    app.main([*map(str, args)], standalone_mode=False)
 
 
 class Classroom:

@@ -5,7 +5,7 @@ from marking import ANSWERS, HALF_GRADIENT, functions, grade, impatient_judge, l
 
 from gradino.judge.session import Session
 from gradino.submission import Submission
-from gradino.worker.client import Stopped, Worker
+from gradino.worker.clock import Clock
 from gradino.worker.launch import Launcher, WorkerFault
 
 SWALLOWING_LOOP = """
@@ -95,16 +95,16 @@ def test_stray_code_costs_nothing_and_what_follows_it_works(judge, name):
 
 @pytest.mark.parametrize("text", [mse_that("while True: pass"), plus("mse", "while True: pass")])
 def test_being_stuck_takes_one_full_limit_per_submission(judge, monkeypatch, text):
-    shares, call = [], Worker.call
+    expired, look = [], Clock.look
 
-    def watched(*args, **options):
-        outcome = call(*args, **options)
-        shares.extend([options["share"]] * isinstance(outcome, Stopped))
-        return outcome
+    def watched(clock):
+        if reason := look(clock):
+            expired.append(clock._cpu_limit)
+        return reason
 
-    monkeypatch.setattr(Worker, "call", watched)
+    monkeypatch.setattr(Clock, "look", watched)
     grade(judge, mse=text)
-    assert 1 <= sum(shares) < 1.5
+    assert 1 <= sum(expired) / judge.assignment.limits.cpu_seconds < 1.5
 
 
 def test_a_function_stuck_on_one_input_keeps_its_other_points(judge):
@@ -190,3 +190,15 @@ def test_the_judge_recovers_when_the_parent_of_its_workers_is_killed(judge):
     parent.kill()
     parent.wait()
     assert lost(grade(judge, gradient=HALF_GRADIENT)) == {"mse_gradient": 12}
+
+
+def test_code_too_slow_for_a_batch_keeps_its_points(judge):
+    slow = ANSWERS["closed_form.py"].replace("# BEGIN SOLUTION", "__import__('time').sleep(0.04)")
+    assert lost(grade(judge, closed_form=slow)) == {}
+
+
+def test_code_that_keeps_state_scores_the_same_alone_and_late_in_a_class(judge):
+    text = mse_that("KEPT.append(0); return np.mean((y - y_hat) ** 2) + (len(KEPT) % 5 == 0)")
+    grade(judge)
+    with impatient_judge() as fresh:
+        assert grade(judge, mse=text) == grade(fresh, mse=text)

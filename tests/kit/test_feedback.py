@@ -124,7 +124,7 @@ def test_replies_that_passed_before_pass_without_running_the_checks(judge, monke
 
 
 @pytest.mark.parametrize("spoil", ["X[0] = 0", "result[-1] *= 1 + 1e-5 * (len(y) > 3)"])
-def test_a_shortcut_never_changes_a_verdict(judge, spoil):
+def test_remembered_passes_never_change_a_verdict(judge, spoil):
     text = f"""
     def mse_gradient(X, y, w, right=mse_gradient):
         result = right(X, y, w)

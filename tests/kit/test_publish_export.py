@@ -4,11 +4,10 @@ import csv
 import io
 
 import pytest
-from classroom import ENGLISH, ITALIAN, ROME, Classroom
+from classroom import ENGLISH, ITALIAN, ROME, Classroom, call
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gradino.cli import ta
 from gradino.errors import InputError
 from gradino.publish.export import export
 from gradino.publish.table import read_table
@@ -94,7 +93,7 @@ def test_moodle_gets_the_totals_of_grades_csv_and_the_rest_is_listed(room, capsy
     ]
     text = ENGLISH + "".join(f"Participant {row},-,\n" for row in rows)
     target = room.folder / "filled.csv"
-    ta.export(room.out, room.file(text.format("", "5.00", "")), target)
+    call("export", room.out, "--into", room.file(text.format("", "5.00", "")), "--out", target)
     assert target.read_text() == text.format("26.63", "30.00", "0.00")
     assert room.rows()["1"]["total"] == room.totals()["1"] == "88.75"
     printed = " ".join(capsys.readouterr().out.split())

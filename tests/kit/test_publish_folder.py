@@ -4,9 +4,8 @@ import csv
 import zipfile
 
 import pytest
-from classroom import ROME, Classroom, assignment
+from classroom import ROME, Classroom, assignment, call
 
-from gradino.cli.ta import report, show
 from gradino.errors import InputError
 from gradino.publish.folder import publish, start, write_sources
 from gradino.submission import Program, Submission
@@ -139,8 +138,8 @@ def test_sources_have_safe_names_and_are_replaced(room):
 
 def test_the_terminal_takes_no_orders_from_a_name(room, capsys):
     room.add("1", "[/b]:smile:\x1b[2J", status="needs_review", feedback="[red]two\x07 files")
-    report(room.out)
-    show(room.out, "1")
+    call("report", room.out)
+    call("show", room.out, "1")
     text = capsys.readouterr().out
     assert text.count(r"[/b]:smile:\x1b[2J") == 3
     assert r"[red]two\x07 files" in text
@@ -150,7 +149,7 @@ def test_the_terminal_takes_no_orders_from_a_name(room, capsys):
 def test_the_summary_of_a_big_class_is_short(room, capsys):
     for student in range(120):
         room.add(str(student), status="graded" if student % 2 else "unreadable")
-    report(room.out)
+    call("report", room.out)
     text = capsys.readouterr().out
     assert "and 40 more" in text
     assert len(text.splitlines()) < 45
@@ -162,14 +161,14 @@ def test_show_gives_the_whole_case(room, capsys):
     room.add("3", "Bo Example")
     write_sources(room.out, Submission("1", program=Program({"mse.py": "x = [1]\ny = 2\n"})))
     room.decide("adjustments.csv", "student,points,reason\n1,3,Good plot\n")
-    show(room.out, "example, ada")
+    call("show", room.out, "example, ada")
     text = capsys.readouterr().out
     for part in ["5eed", "FAILED gradient::test_value[0]", "f([1, 2])", "2  y = 2", "83  Total"]:
         assert part in text
     with pytest.raises(InputError, match=r"\(2\), Bo Example \(3\)"):
-        show(room.out, "Bo Example")
+        call("show", room.out, "Bo Example")
     with pytest.raises(InputError, match="Nearest: Ada Example"):
-        show(room.out, "ada")
+        call("show", room.out, "ada")
 
 
 def test_results_of_different_tests_are_pointed_out(room):

@@ -116,3 +116,9 @@ def test_an_error_in_the_manifest_names_its_key(course, change, key):
     with pytest.raises(CourseError) as error:
         course.assignment("one")
     assert key in str(error.value).partition("assignment.toml")[2]
+
+
+def test_a_check_that_ignores_the_seed_is_still_answered_on_its_own_inputs(course):
+    edit(course, {HIDDEN: ("rng.normal", "np.random.default_rng().normal")})
+    edit(course, {"solutions/one/styles/ptp.py": "from numpy import ptp\nspread = ptp"})
+    assert verify(course, mutate=False).problems == []

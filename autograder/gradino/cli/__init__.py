@@ -3,47 +3,17 @@
 import gc
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from gradino import __version__
 from gradino.cli import demo, grade, instructor, ta
 from gradino.errors import GradinoError
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    demo.demo,
-    grade.grade,
-    ta.report,
-    ta.show,
-    ta.export,
-    instructor.init,
-    instructor.new,
-    instructor.stubs,
-    instructor.verify,
-    instructor.release,
-):
-    app.command()(command)
 
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"gradino {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _gradino(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True)
-    ] = False,
-) -> None:
+@click.group(commands=[demo.demo, grade.grade, *ta.COMMANDS, *instructor.COMMANDS])
+@click.version_option(__version__, message="gradino %(version)s")
+def app() -> None:
     """Release programming exercises, grade them, and name each student's mistake."""
 
 

@@ -2,13 +2,13 @@
 
 import csv
 import io
+import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+import click
 
-from gradino.cli import grade, instructor, ta
-from gradino.cli.options import Lang
+from gradino.cli import grade, instructor, options, ta
 from gradino.course import Course
 from gradino.errors import CourseError, InputError
 from gradino.files import read_toml, write_atomically, zipped
@@ -28,12 +28,10 @@ _WORKSHEET_COLUMNS = [
 ]
 
 
-def demo(
-    out: Annotated[Path, Option(help="A new folder, or that of an earlier demo.")] = Path(
-        "demo-out"
-    ),
-    lang: Lang = "en",
-) -> None:
+@click.command()
+@click.option("--out", type=options.PATH, default="demo-out", help="A new folder, or a demo's.")
+@options.lang
+def demo(out: Path, lang: str) -> None:
     """Release the first homework, grade a made-up Moodle class, and fill in its gradebook."""
     from gradino.publish.terminal import say
 
@@ -45,8 +43,13 @@ def demo(
         for path in filter(Path.exists, [release, graded, download, worksheet, filled]):
             raise InputError(f"{path} exists, and no demo made it: choose another --out.")
 
-    say(f"$ gradino release {ASSIGNMENT} --out {release} --no-verify", "bold")
-    instructor.release(ASSIGNMENT, release, lang, verify=False, course_folder=course.root)
+    def run(command: click.Command, *args: object, needs_course: bool = True) -> None:
+        words = [*map(str, args), *(["--lang", lang] if needs_course and lang != "en" else [])]
+        say(f"\n$ gradino {command.name} {shlex.join(words)}", "bold")
+        words += ["--course", str(course.root)] if needs_course else []
+        command.main(words, standalone_mode=False)
+
+    run(instructor.release, ASSIGNMENT, "--out", release, "--no-verify")
     write_atomically(out / _MARK, "")
     answers = course.model_answers(course.assignment(ASSIGNMENT))
     write_atomically(download, _download(story["students"], answers))
@@ -55,12 +58,8 @@ def demo(
         if not (graded / name).exists():
             write_atomically(graded / name, text)
 
-    say(f"\n$ gradino grade {ASSIGNMENT} {download} --out {graded} --worksheet {worksheet}", "bold")
-    grade.grade(
-        ASSIGNMENT, download, graded, lang=lang, worksheet=worksheet, course_folder=course.root
-    )
-    say(f"\n$ gradino export {graded} --into {worksheet} --out {filled}", "bold")
-    ta.export(graded, worksheet, filled)
+    run(grade.grade, ASSIGNMENT, download, "--out", graded, "--worksheet", worksheet)
+    run(ta.export, graded, "--into", worksheet, "--out", filled, needs_course=False)
     say(f"\nThe results are in {graded}. Open {graded / 'report.html'} in a browser.", "bold")
 
 

@@ -1,38 +1,49 @@
 """`gradino grade`."""
 
 import itertools
-from enum import StrEnum
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
-from typer import Argument, Exit, Option
+import click
 
-from gradino.cli.options import CourseFolder, Jobs, Lang, Name, Roster, Worksheet, open_assignment
+from gradino.cli import options
+from gradino.cli.options import PATH, open_assignment
 from gradino.errors import GradinoError
 
 
-class Layout(StrEnum):
-    one = "one"
-    whole_class = "class"
-
-
+@click.command()
+@options.name
+@click.argument("path", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The folder for grades and feedback.")
+@options.jobs
+@options.lang
+@click.option("--layout", type=click.Choice(["one", "class"]), help="What PATH holds, if unclear.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on Dask.")
+@options.roster
+@options.worksheet
+@options.course
 def grade(
-    name: Name,
-    path: Annotated[
-        Path,
-        Argument(help="One submission, a folder with an entry per student, or an LMS download."),
-    ],
-    out: Annotated[Path, Option(help="The folder for results, grades and feedback.")],
-    jobs: Jobs = None,
-    lang: Lang = "en",
-    layout: Annotated[Layout | None, Option(help="What PATH holds, if that is unclear.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on Dask.")] = None,
-    roster: Roster = None,
-    worksheet: Worksheet = None,
-    course_folder: CourseFolder = None,
+    name: str,
+    path: Path,
+    out: Path,
+    jobs: int | None,
+    lang: str,
+    layout: Literal["one", "class"] | None,
+    scheduler: str | None,
+    roster: Path | None,
+    worksheet: Path | None,
+    course_folder: Path | None,
 ) -> None:
-    """Grade submissions. Run it again to continue, or to regrade only what has changed."""
+    """Grade one submission, a folder with an entry per student, or an LMS download.
+
+    Run it again to continue, or to regrade only what has changed.
+    """
     course, assignment = open_assignment(name, course_folder)
+
+    from gradino.judge.session import Workers
+
+    workers = Workers(assignment)  # they start up while the rest is imported
 
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -47,9 +58,9 @@ def grade(
 
     for class_list in filter(None, [roster, worksheet]):
         read_class_list(class_list)  # a bad one is refused before the wait
-    download = read_download(path, assignment, Words(lang), layout and layout.value, [out])
+    download = read_download(path, assignment, Words(lang), layout, [out])
     say(f"Found: {download.kind}. Students: {len(download)}.")
-    with Judge(course, assignment, lang) as judge:
+    with Judge(course, assignment, lang, workers=workers) as judge:
         start(out, assignment, lang)
         # No refresh thread, since the pool forks.
         bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), auto_refresh=False)
@@ -62,7 +73,7 @@ def grade(
                 run.grade(download, min(jobs or cores(), len(download)), scheduler)
         except KeyboardInterrupt:
             say("Stopped. All that was finished is saved: the same command goes on from here.")
-            raise Exit(130) from None
+            sys.exit(130)
     say(f"Graded now: {run.graded}. Unchanged since the last run: {run.unchanged}.")
     for layers in sorted(run.protection):
         say(*_protection(layers))

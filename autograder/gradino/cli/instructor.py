@@ -1,16 +1,19 @@
 """The commands that make, prove and release an assignment."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Exit, Option
+import click
 
-from gradino.cli.options import CourseFolder, Jobs, Lang, Name, open_assignment, open_course
+from gradino.cli import options
+from gradino.cli.options import PATH, open_assignment, open_course
 from gradino.errors import CourseError
 from gradino.files import write_atomically
 
 
-def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+def init(folder: Path) -> None:
     """Make a private copy of the built-in course, with fresh seeds."""
     from gradino.authoring import init_course
 
@@ -18,7 +21,10 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty fo
     print(f"Made a course in {folder}. It holds the answers: keep it private.")
 
 
-def new(name: Name, course_folder: CourseFolder = None) -> None:
+@click.command()
+@options.name
+@options.course
+def new(name: str, course_folder: Path | None) -> None:
     """Add a small working assignment to your course, to edit into your own."""
     from gradino.authoring import new_assignment
 
@@ -27,7 +33,10 @@ def new(name: Name, course_folder: CourseFolder = None) -> None:
     print(f"Edit these, then run: gradino verify {name}")
 
 
-def stubs(name: Name, course_folder: CourseFolder = None) -> None:
+@click.command()
+@options.name
+@options.course
+def stubs(name: str, course_folder: Path | None) -> None:
     """Write the stubs in assignments/ again, from the model answers."""
     from gradino.release.stubs import stubs as generate
 
@@ -37,12 +46,14 @@ def stubs(name: Name, course_folder: CourseFolder = None) -> None:
         print(f"Wrote {assignment.folder / file}")
 
 
+@click.command()
+@options.name
+@click.option("--seeds", type=click.IntRange(1), help="How many seeds to try. Default: 3.")
+@click.option("--mutants/--no-mutants", default=True, help="Try changes to the model answers.")
+@options.jobs
+@options.course
 def verify(
-    name: Name,
-    seeds: Annotated[int | None, Option(min=1, help="How many seeds to try. Default: 3.")] = None,
-    mutants: Annotated[bool, Option(help="Try automatic changes to the model answers.")] = True,
-    jobs: Jobs = None,
-    course_folder: CourseFolder = None,
+    name: str, seeds: int | None, mutants: bool, jobs: int | None, course_folder: Path | None
 ) -> None:
     """Prove that right answers get full marks, and that wrong ones are caught and named."""
     from gradino.grading.pool import cores
@@ -52,16 +63,16 @@ def verify(
     found = proof.verify(course, assignment, jobs or cores(), seeds or proof.SEEDS, mutants)
     table.print_proof(found)
     if found.problems:
-        raise Exit(1)
+        sys.exit(1)
 
 
-def release(
-    name: Name,
-    out: Annotated[Path, Option(help="The folder for the two zips.")],
-    lang: Lang = "en",
-    verify: Annotated[bool, Option(help="Verify first, unless these files have passed.")] = True,
-    course_folder: CourseFolder = None,
-) -> None:
+@click.command()
+@options.name
+@click.option("--out", type=PATH, required=True, help="The folder for the two zips.")
+@options.lang
+@click.option("--verify/--no-verify", default=True, help="Verify, unless these files have passed.")
+@options.course
+def release(name: str, out: Path, lang: str, verify: bool, course_folder: Path | None) -> None:
     """Write the student zip, and the autograder zip for Otter and Gradescope."""
     from gradino.grading.pool import cores
     from gradino.release.zips import student_folder, write_zips
@@ -80,3 +91,6 @@ def release(
     student, autograder = write_zips(course, assignment, lang, files, out)
     print(f"For students:   {student}")
     print(f"For Otter only: {autograder} (it holds the answers)")
+
+
+COMMANDS = [init, new, stubs, verify, release]

@@ -1,34 +1,39 @@
 """What several subcommands take, and opening the course that they name."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from gradino.assignment import Assignment
 from gradino.course import Course
 
-Name = Annotated[str, Argument(metavar="ASSIGNMENT", help="Its folder's name, such as hw1.")]
-CourseFolder = Annotated[
-    Path | None,
-    Option(
-        "--course", help="Default: the course around the working folder, else the built-in one."
-    ),
-]
-Lang = Annotated[str, Option(help="The language that students read: en or it.")]
-Roster = Annotated[Path | None, Option(help="The class as CSV or .xlsx, to list who is missing.")]
-Worksheet = Annotated[
-    Path | None, Option(help="Moodle's grading worksheet, for the times of submission.")
-]
-Jobs = Annotated[int | None, Option(min=1, help="Processes to use. Default: one for each core.")]
+PATH = click.Path(path_type=Path)
+
+name = click.argument("name", metavar="ASSIGNMENT")
+course = click.option(
+    "--course",
+    "course_folder",
+    type=PATH,
+    help="Default: the course around the working folder, else the built-in one.",
+)
+lang = click.option("--lang", default="en", help="The language that students read: en or it.")
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), help="Processes to use. Default: one for each core."
+)
+roster = click.option(
+    "--roster", type=PATH, help="The class as CSV or .xlsx, to list who is missing."
+)
+worksheet = click.option(
+    "--worksheet", type=PATH, help="Moodle's grading worksheet, for the times of submission."
+)
 
 
 def open_course(folder: Path | None) -> Course:
-    course = Course.find(folder)
-    print(f"Course: {course.root}" + " (built in)" * (course == Course.builtin()))
-    return course
+    found = Course.find(folder)
+    print(f"Course: {found.root}" + " (built in)" * (found == Course.builtin()))
+    return found
 
 
-def open_assignment(name: str, folder: Path | None) -> tuple[Course, Assignment]:
-    course = open_course(folder)
-    return course, course.assignment(name)
+def open_assignment(assignment: str, folder: Path | None) -> tuple[Course, Assignment]:
+    found = open_course(folder)
+    return found, found.assignment(assignment)

@@ -1,39 +1,47 @@
 """The commands that work on a folder of results. None of them needs the course."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from gradino.cli.options import Roster, Worksheet
+from gradino.cli import options
+from gradino.cli.options import PATH
 
-Folder = Annotated[Path, Argument(metavar="DIR", help="What `gradino grade --out` wrote.")]
+_folder = click.argument("folder", type=PATH, metavar="DIR")
 
 
-def report(folder: Folder, roster: Roster = None, worksheet: Worksheet = None) -> None:
-    """Apply your decisions, and write the grades, feedback and report again. No code is rerun."""
+@click.command()
+@_folder
+@options.roster
+@options.worksheet
+def report(folder: Path, roster: Path | None, worksheet: Path | None) -> None:
+    """Apply your decisions to what `grade` wrote in DIR. No code is rerun."""
     from gradino.publish.folder import publish
     from gradino.publish.terminal import print_summary
 
     print_summary(publish(folder, roster, worksheet))
 
 
-def show(
-    folder: Folder,
-    student: Annotated[str, Argument(help="An id, an email address or a name.")],
-) -> None:
-    """Print one student's case: the grade, failed checks with their inputs, the seed, the code."""
+@click.command()
+@_folder
+@click.argument("student")
+def show(folder: Path, student: str) -> None:
+    """Print one student's case in full.
+
+    That is the grade, the failed checks with their inputs, the seed and the code.
+    STUDENT is an id, an email address or a name.
+    """
     from gradino.publish.case import print_case
 
     print_case(folder, student)
 
 
-def export(
-    folder: Folder,
-    into: Annotated[Path, Option(help="Moodle's grading worksheet or Canvas's gradebook, as CSV.")],
-    out: Annotated[Path, Option(help="Where to write the filled copy.")],
-    column: Annotated[str | None, Option(help="The grade column, if there are several.")] = None,
-) -> None:
+@click.command()
+@_folder
+@click.option("--into", type=PATH, required=True, help="Moodle's worksheet or Canvas's gradebook.")
+@click.option("--out", type=PATH, required=True, help="Where to write the filled copy.")
+@click.option("--column", help="The grade column, if there are several.")
+def export(folder: Path, into: Path, out: Path, column: str | None) -> None:
     """Fill the totals into a copy of your gradebook, scaled to its maximum."""
     from gradino.publish.export import export as fill
     from gradino.publish.terminal import say, say_list
@@ -43,3 +51,6 @@ def export(
     for heading, lines in exported.notes.items():
         say_list(heading, lines)
     say_list("Warnings", exported.book.warnings)
+
+
+COMMANDS = [report, show, export]

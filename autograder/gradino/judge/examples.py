@@ -1,14 +1,15 @@
 """What the model answers and the known mistakes return on a suite's inputs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from gradino.assignment import Assignment
 from gradino.errors import GradinoError
-from gradino.judge.shortcuts import Shortcuts
+from gradino.judge.batches import Batches
+from gradino.judge.session import Session
 from gradino.judge.student import Student
-from gradino.judge.suite import Check, Suite
+from gradino.judge.suite import Check, Verdict
 from gradino.worker import wire
 from gradino.worker.client import Outcome, Raised, Returned, Stopped
 
@@ -105,19 +106,21 @@ class Examples:
 
     def __init__(
         self,
-        suite: Suite,
+        batches: Batches,
         assignment: Assignment,
         recording: Recording,
         try_mistakes: Callable[[str, list[Probe]], list[Variant]] = lambda name, probes: [],
     ) -> None:
-        self.suite, self.recording = suite, recording
+        self._batches, self.suite, self.recording = batches, batches.suite, recording
         self._assignment, self._try_mistakes = assignment, try_mistakes
         self._probes: dict[str, list[Probe]] = {}
-        self.run = Shortcuts(suite, assignment).run
         self.checks: dict[str, list[Check]] = {name: [] for name in assignment.names}
-        for check in suite.checks:
+        for check in self.suite.checks:
             if check.id in recording.owners:  # not a test that the student added
                 self.checks[recording.owners[check.id]].append(check)
+
+    def run(self, name: str, session: Session) -> Iterator[Verdict]:
+        return self._batches.run(name, self.checks[name], session)
 
     def probes(self, name: str) -> list[Probe]:
         if name not in self._probes:

@@ -11,6 +11,7 @@ from typing import Self
 from gradino.assignment import Assignment
 from gradino.course import Course
 from gradino.errors import CourseError
+from gradino.judge.batches import Batches
 from gradino.judge.catalogue import read_catalogue, try_mistakes
 from gradino.judge.examples import Examples
 from gradino.judge.feedback import Reporter, render_hidden, render_public
@@ -27,7 +28,12 @@ class Judge:
     """Collects the suites and proves them on the model answers once, then grades any number."""
 
     def __init__(
-        self, course: Course, assignment: Assignment, lang: str = "en", seed: str | None = None
+        self,
+        course: Course,
+        assignment: Assignment,
+        lang: str = "en",
+        seed: str | None = None,
+        workers: Workers | None = None,
     ) -> None:
         self.course, self.assignment = course, assignment
         self.seed = seed or course.seed(assignment.name)
@@ -36,10 +42,11 @@ class Judge:
         for package in assignment.packages:
             if importlib.util.find_spec(package) is None:
                 raise CourseError(f"{assignment.name} allows {package}, which is not installed.")
-        self.workers = Workers(assignment)
+        self.workers = workers or Workers(assignment)
         try:
             self.fingerprint = course.fingerprint(assignment.name)
             self.model = program_of(assignment, course.model_answers(assignment))
+            self._stand_ins = StandIns(self.workers, self.model)
             import_reference(course.reference)
             path = course.solutions(assignment.name) / "mistakes.py"
             self.catalogue = read_catalogue(path, assignment)
@@ -62,9 +69,10 @@ class Judge:
     def _prove(self, suite: Suite) -> Examples:
         for path in suite.strays:
             raise CourseError(f"{path} is named after no exercise of assignment.toml.")
-        recording = record(suite, self.workers, self.model)
+        batches = Batches(suite, self.assignment)
+        recording = record(batches, self.workers, self.model)
         mistakes = functools.partial(try_mistakes, self.catalogue)
-        return Examples(suite, self.assignment, recording, mistakes)
+        return Examples(batches, self.assignment, recording, mistakes)
 
     def _check_points(self) -> None:
         for exercise in self.assignment.exercises:
@@ -138,12 +146,11 @@ class Judge:
 
     def _mark(self, program: Program) -> tuple[dict[str, ExerciseResult], list[str]]:
         reporter = Reporter(self.words, self.assignment, program)
-        stand_ins = StandIns(self.workers, self.model)
-        session = Session(self.workers, program, stand_ins)
+        session = Session(self.workers, program, self._stand_ins)
         runs = []
         # The public run ends, with its workers, before any hidden input exists.
         for suites, catalogue in ([self.public], []), ([self.public, self.hidden], self.catalogue):
-            with contextlib.closing(session), contextlib.closing(stand_ins):
+            with contextlib.closing(session), contextlib.closing(self._stand_ins):
                 marker = Marker(self.assignment, session, suites, catalogue)
                 names = self.assignment.names
                 runs.append({n: reporter.report(marker.mark(n), suites[-1]) for n in names})
@@ -172,5 +179,4 @@ class Judge:
         """Whether a function passes all its hidden checks: quick, with no retry or diagnosis."""
         with contextlib.closing(Session(self.workers, program)) as session:
             session.share = 1 / 4
-            checks = self.hidden.checks[name]
-            return all(self.hidden.run(check, session).error is None for check in checks)
+            return all(verdict.error is None for verdict in self.hidden.run(name, session))

@@ -96,8 +96,7 @@ class Marker:
 
     def _attempt(self, name: str, stand_ins: dict[str, int]) -> Marks:
         self._session.stand_ins, self._session.stood_in = dict(stand_ins), set()
-        checks = self._examples.checks[name]
-        verdicts = [self._examples.run(check, self._session) for check in checks]
+        verdicts = list(self._examples.run(name, self._session))
         return Marks(name, verdicts, [n for n in stand_ins if n in self._session.stood_in])
 
     def _student(self) -> Student:

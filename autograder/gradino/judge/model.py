@@ -8,15 +8,18 @@ from typing import Any
 
 from gradino.assignment import Assignment
 from gradino.errors import CourseError
+from gradino.judge.batches import Batches, small_frame
 from gradino.judge.examples import Recording, is_small_data
 from gradino.judge.failures import StudentFailure
 from gradino.judge.session import Session, Workers
 from gradino.judge.student import Call, Student
-from gradino.judge.suite import Suite, summary
+from gradino.judge.suite import summary
 from gradino.source import statements
 from gradino.submission import Program
 from gradino.worker.client import Raised, Returned
 from gradino.worker.protocol import exception_named
+
+_ANSWERS_KEPT = 2048
 
 
 def program_of(assignment: Assignment, files: Mapping[str, str]) -> Program:
@@ -35,11 +38,23 @@ class StandIns:
     """
 
     def __init__(self, workers: Workers, model: Program) -> None:
-        self._session, self._assignment = Session(workers, model), workers.assignment
+        self._workers, self._model = workers, model
+        self._session = Session(workers, model)
+        # Right code asks the same questions, whoever wrote it.
+        self._known: dict[bytes, Any] = {}
 
     def __call__(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        question = small_frame([name, args, kwargs])
+        if question in self._known:
+            return self._known[question]
+        answer = self._ask(name, args, kwargs)
+        if question and len(self._known) < _ANSWERS_KEPT and small_frame(answer):
+            self._known[question] = answer
+        return answer
+
+    def _ask(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
         try:
-            return getattr(Student(self._session, self._assignment), name)(*args, **kwargs)
+            return getattr(Student(self._session, self._workers.assignment), name)(*args, **kwargs)
         except StudentFailure as failure:
             # Without its file and line, which are the model answer's.
             if isinstance(failure.outcome, Raised):
@@ -47,16 +62,18 @@ class StandIns:
             raise RuntimeError(f"{name} exceeds the limits on these arguments") from None
 
     def close(self) -> None:
+        """Stop the worker, and forget the time that this student's questions took."""
         self._session.close()
+        self._session = Session(self._workers, self._model)
 
 
-def record(suite: Suite, workers: Workers, model: Program) -> Recording:
+def record(batches: Batches, workers: Workers, model: Program) -> Recording:
     """Run the suite on the model answers. After this, a failed check is the student's doing."""
-    assignment = workers.assignment
+    assignment, suite = workers.assignment, batches.suite
     recording = Recording(parameters=_parameters(model))
     with contextlib.closing(Session(workers, model)) as session:
         for check in suite.checks:
-            verdict = suite.run(check, Student(session, assignment))
+            verdict = batches.rehearse(check, session)
             names = next(e.names for e in assignment.exercises if e.name == check.exercise)
             used = [call.owner for call in verdict.calls if call.owner in names]
             if verdict.error is not None:

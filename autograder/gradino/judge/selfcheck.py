@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from gradino.assignment import Assignment
+from gradino.judge.batches import Batches
 from gradino.judge.examples import Examples, Recording
 from gradino.judge.feedback import Reporter
 from gradino.judge.marker import Marker
@@ -21,8 +22,8 @@ class SelfCheck:
         self._assignment = assignment
         self._words = Words(lang, assignment.texts)
         self._workers = Workers(assignment)
-        suite = Suite(assignment.public_tests, assignment)
-        self._examples = Examples(suite, assignment, Recording.from_bytes(examples))
+        batches = Batches(Suite(assignment.public_tests, assignment), assignment)
+        self._examples = Examples(batches, assignment, Recording.from_bytes(examples))
 
     def __enter__(self) -> Self:
         return self

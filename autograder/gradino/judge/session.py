@@ -1,5 +1,6 @@
 """One program and the workers that run it, one after another."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,15 +8,17 @@ from typing import Any
 
 from gradino.assignment import Assignment
 from gradino.submission import Program
-from gradino.worker.client import Outcome, Remote, StandIn, Stopped, Worker
+from gradino.worker.client import Outcome, Remote, Returned, StandIn, Stopped, Worker
 from gradino.worker.launch import Launcher
-from gradino.worker.protocol import Setup
+from gradino.worker.protocol import BATCH, Setup
 from gradino.worker.wire import Ref
 
 # Once a function has been stuck, its later calls get this share of the limits, so that one bad
 # input does not cost it the others. After a few more in a row it is not called again.
 SHORT_LEASH = 1 / 20
 STRIKES = 3
+# Calls that are sent together get this share. If they need more, they are made one by one.
+BATCH_SHARE = 1 / 10
 # Calls that do return may take this many time limits in all before the leash shortens.
 SLOW_CALL_LIMITS = 10
 # After this many top-level statements have stopped a worker, only definitions are run.
@@ -89,31 +92,55 @@ class Session:
             return strikes[0]
         if target[0] is not None and not target[0]._worker.alive:
             return Stopped("crash")
+        share = SHORT_LEASH if self.is_stuck(owner) else self.share
+        outcome, used = self._send(owner, target, args, kwargs, handle, share)
+        if not isinstance(outcome, Stopped):
+            self._spent[owner] += used
+            strikes.clear()
+            return outcome
+        self._spent[owner] += used * SLOW_CALL_LIMITS
+        if outcome.reason in ("time", "waiting"):
+            self._spent[owner] += SLOW_CALL_LIMITS
+        if self.is_stuck(owner):
+            strikes.append(outcome)
+        return outcome
+
+    def call_all(self, owner: str, calls: list[bytes]) -> list[bytes]:
+        """The replies to all `calls` or, unless they go quickly and smoothly, to none."""
+        if calls and not self.is_stuck(owner):
+            match self._send(owner, (None, BATCH), [*calls], {}, Remote, BATCH_SHARE)[0]:
+                case Returned(list(replies)) if [*map(type, replies)] == [bytes] * len(calls):
+                    return replies
+            self.close()
+        return []
+
+    def _send(
+        self,
+        owner: str,
+        target: tuple[Remote | None, str],
+        args: list[Any] | None,
+        kwargs: dict[str, Any],
+        handle: Callable[[Worker, Ref], Remote],
+        share: float,
+    ) -> tuple[Outcome, float]:
+        """The outcome and the share of a limit that it took, past any stuck top-level code."""
         while True:
             worker = self._start()
             outcome = worker.call(
                 target,
                 args,
                 kwargs,
-                resolve=lambda ref, worker=worker: handle(worker, ref),  # type: ignore[misc]
+                resolve=functools.partial(handle, worker),
                 stand_ins=self.stand_ins,
                 stand_in=self._ask,
-                share=SHORT_LEASH if self.is_stuck(owner) else self.share,
+                share=share,
             )
             self.has_run.add(owner)
-            if not isinstance(outcome, Stopped):
-                self._spent[owner] += worker.used
-                strikes.clear()
-                return outcome
-            self.close()
-            if not self._skips(outcome.statement) or target[0] is not None:
-                break
-        self._spent[owner] += worker.used * SLOW_CALL_LIMITS
-        if outcome.reason in ("time", "waiting"):
-            self._spent[owner] += SLOW_CALL_LIMITS
-        if self.is_stuck(owner):
-            strikes.append(outcome)
-        return outcome
+            if isinstance(outcome, Stopped):
+                self.close()
+                if self._skips(outcome.statement) and target[0] is None:
+                    continue
+            return outcome, worker.used
 
     def _skips(self, statement: tuple[str, int] | None) -> bool:
         """Leave out the top-level statement that stopped the worker, if there is a new one."""

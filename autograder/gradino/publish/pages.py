@@ -1,6 +1,8 @@
 """A feedback page for each student, and the zip of them that Moodle takes back."""
 
+import contextlib
 import io
+import os
 import re
 import zipfile
 from collections.abc import Iterator
@@ -9,10 +11,11 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from gradino.files import safe_name, write_atomically
+from gradino import __version__
+from gradino.files import cache_folder, safe_name, write_atomically
 from gradino.publish.grade import Grade
 from gradino.publish.gradebook import Gradebook
 from gradino.publish.text import clock, number, printable
@@ -25,6 +28,14 @@ _OUR_MARK = b'<meta name="generator" content="Gradino">'
 
 def page_of(grade: Grade) -> str:
     return f"feedback/{safe_name(grade.student)}.html"
+
+
+def _compiled_templates() -> FileSystemBytecodeCache | None:
+    """Compiling them takes longer than a small class takes to write."""
+    folder = cache_folder() / "templates" / __version__
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
 
 
 @cache
@@ -42,6 +53,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_compiled_templates(),
     )
     environment.filters |= {"number": number, "clock": clock}
     environment.filters["page"] = lambda grade: quote(page_of(grade))

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import importlib
+import itertools
 import os
 import signal
 import socket
@@ -26,6 +27,9 @@ _LATE_IMPORTS = {
         "mpl_toolkits.mplot3d",
     ],
 }
+# What NumPy and students often import while running. Worth loading once a class is under way.
+_COMMON_IMPORTS = ["numpy.ma", "urllib.request", "statistics", "dataclasses"]
+_FEW_WORKERS = 12
 _PR_SET_PDEATHSIG = 1
 
 
@@ -67,6 +71,7 @@ def _preload(packages: list[str]) -> None:
 def _fork_on_request(control: socket.socket, sandbox: Sandbox, root: Path) -> None:
     """Serve the judge until its end of the socket closes, for whatever reason."""
     workers: dict[str, int] = {}
+    started = itertools.count(1)
 
     def stop(name: str) -> int:
         pid = workers.pop(name)
@@ -89,6 +94,9 @@ def _fork_on_request(control: socket.socket, sandbox: Sandbox, root: Path) -> No
                     _become_worker(channel, sandbox, root / name)
                 workers[name] = pid
                 os.close(channel)
+                if next(started) == _FEW_WORKERS:
+                    _preload(_COMMON_IMPORTS)
+                    gc.freeze()
             else:
                 code = stop(name)
                 if verb == "explain":

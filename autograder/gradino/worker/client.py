@@ -49,6 +49,17 @@ class Stopped:
 Outcome = Returned | Raised | Stopped
 
 
+def outcome_of(message: Any) -> Outcome:
+    match message:
+        case ["returned", value, list(changed), str(printed)]:
+            return Returned(value, [i for i in changed if type(i) is int], printed)
+        case ["raised", _, "MemoryError", *_]:
+            return Stopped("memory")
+        case ["raised", str(kind), str(base), str(text), str(file), int(line), str(printed)]:
+            return Raised(kind, base, text, file, line, printed)
+    return Stopped("garbled")
+
+
 class Remote:
     """An object that stayed in a worker."""
 
@@ -148,14 +159,9 @@ class Worker:
         self._statement = None
         if is_overfull(self._process.scratch):
             raise _Stop("disk")
-        match message:
-            case ["returned", value, list(changed), str(printed)]:
-                return Returned(value, [i for i in changed if type(i) is int], printed)
-            case ["raised", str(kind), str(base), str(text), str(file), int(line), str(printed)]:
-                if base == "MemoryError":
-                    raise _Stop("memory")
-                return Raised(kind, base, text, file, line, printed)
-        raise _Stop("garbled")
+        if isinstance(outcome := outcome_of(message), Stopped):
+            raise _Stop(outcome.reason)
+        return outcome
 
     def _stopped(self, reason: Reason | None) -> Stopped:
         if reason is None and self.alive:

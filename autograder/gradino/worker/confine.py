@@ -78,22 +78,26 @@ class Sandbox:
         own = read | write | change | (FSAccess.REFER & every_right)
         libraries, packages = _library_folders(), _package_paths()
 
-        def ruleset(paths: list[Path], scratch: Path) -> Ruleset:
+        def grants(paths: list[Path]) -> dict[str, FSAccess]:
+            found = filter(Path.exists, paths)
+            rights = {str(path): read if path.is_dir() else FSAccess.READ_FILE for path in found}
+            return rights | dict.fromkeys(_DEVICES, FSAccess.READ_FILE | write)
+
+        def ruleset(granted: dict[str, FSAccess], scratch: str) -> Ruleset:
             rules = Ruleset(every_right)
-            for path in filter(Path.exists, paths):
-                rules.allow(path, rules=read if path.is_dir() else FSAccess.READ_FILE)
-            rules.allow(*_DEVICES, rules=FSAccess.READ_FILE | write)
-            rules.allow(scratch, rules=own)
+            for path, rights in (granted | {scratch: own}).items():
+                rules.allow(path, rules=rights)
             return rules
 
         # A worker gets what both rulesets allow. The exact one has hundreds of rules, so it is
         # built once; the worker's own is coarse, but knows which scratch folder is its own.
+        coarse = grants([*libraries, *packages])
         exact = [path for folder in libraries for path in _without_packages(folder)]
-        shared = ruleset([*exact, *packages], Path(self._boot["scratch"]))
+        shared = ruleset(grants([*exact, *packages]), self._boot["scratch"])
         shared.allow(sysconfig.get_path("stdlib"), rules=FSAccess.READ_DIR)
 
         def apply(scratch: Path) -> None:
-            private = ruleset([*libraries, *packages], scratch)
+            private = ruleset(coarse, str(scratch))
             for rules in (shared, private):
                 rules.apply()
                 os.close(rules._fd)  # or the worker could add rules for the next one

@@ -8,10 +8,14 @@ worker: at FILE INDEX | at None None         a top-level statement starts, or lo
 worker: ask TARGET ARGS KWARGS               run a callback, or a function that is stood in for
 judge:  answer VALUE | refuse BASE MESSAGE
 worker: returned VALUE CHANGED PRINTED | raised KIND BASE MESSAGE FILE LINE PRINTED
+
+A call of BATCH takes frames of [NAME, ARGS, KWARGS], and returns the frame of each one's reply.
 """
 
 import builtins
 from typing import TypedDict
+
+BATCH = "<batch>"
 
 # Exit codes of a worker that stops itself.
 OUT_OF_MEMORY = 87

@@ -14,6 +14,7 @@ from numpy import ndarray
 from gradino.worker import wire
 from gradino.worker.loader import Loader
 from gradino.worker.protocol import (
+    BATCH,
     OUT_OF_MEMORY,
     OUT_OF_TIME,
     Setup,
@@ -57,6 +58,14 @@ class Server:
 
     def _call(self, handle: Any, name: str, args: Any, kwargs: Any, stand_ins: Any) -> None:
         self._started = time.process_time()
+        if name == BATCH:
+            calls = map(wire.decode, args)
+            replies = [self._reply(None, call[0], call[1], call[2], stand_ins) for call in calls]
+            self._send(["returned", replies, [], ""])
+        else:
+            self._write(self._reply(handle, name, args, kwargs, stand_ins))
+
+    def _reply(self, handle: Any, name: str, args: Any, kwargs: Any, stand_ins: Any) -> bytes:
         try:
             value = self._loader.find(name) if handle is None else getattr(handle, name)
             self._surroundings.take_printed()
@@ -67,13 +76,16 @@ class Server:
                 value = value(*args, **kwargs)
                 changed = [i for i, arg in enumerate(args) if self._snapshot(arg) != before[i]]
             try:
-                self._send(["returned", value, changed, self._surroundings.take_printed()])
+                return self._frame(["returned", value, changed, self._surroundings.take_printed()])
             except (wire.WireError, OverflowError):
                 raise Unsendable from None
         except BaseException as error:
-            self._send(["raised", *self._describe(error), self._surroundings.take_printed()])
+            printed = self._surroundings.take_printed()
+            return self._frame(["raised", *self._describe(error), printed])
 
     def _snapshot(self, value: Any) -> object:
+        if isinstance(value, (int, float, str)):
+            return None
         if type(value) is ndarray:
             return value.shape, value.dtype, value.tobytes()
         try:
@@ -159,10 +171,16 @@ class Server:
     def _resolve(self, ref: wire.Ref) -> Any:
         return self._objects[ref.id] if ref.id > 0 else functools.partial(self._ask, ref.id)
 
+    def _frame(self, message: list[Any]) -> bytes:
+        return wire.encode(message, self._refer, wire.FROM_WORKER)
+
     def _send(self, message: list[Any]) -> None:
+        self._write(self._frame(message))
+
+    def _write(self, frame: bytes) -> None:
         if os.getpid() != self._pid:  # a copy that the student forked
             os._exit(0)
-        self._outbox.write(wire.encode(message, self._refer, wire.FROM_WORKER))
+        self._outbox.write(frame)
         self._outbox.flush()
 
     def _receive(self) -> Any:

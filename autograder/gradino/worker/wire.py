@@ -48,11 +48,11 @@ class Ref:
     kind: str
 
 
-def _refuse(value: object) -> Ref:
+def refuse(value: object) -> Ref:
     raise WireError(f"a {type(value).__name__} is not plain data")
 
 
-def encode(value: Any, refer: Callable[[Any], Ref] = _refuse, bounds: Bounds = TRUSTED) -> bytes:
+def encode(value: Any, refer: Callable[[Any], Ref] = refuse, bounds: Bounds = TRUSTED) -> bytes:
     """A frame holding `value`. `refer` is asked about all in it that is not plain data."""
     encoder = _Encoder(refer, bounds)
     try:
@@ -84,12 +84,12 @@ class _Encoder:
             return self.keyed(value, depth)
         if isinstance(value, float):
             return float(value)
+        if isinstance(value, bytes):
+            return {"bytes": self.blob(memoryview(value))}
         if isinstance(value, generic) and value.dtype.kind == "b":
             return bool(value)
         if isinstance(value, str):
             return "".join([value])
-        if isinstance(value, bytes):
-            return {"bytes": self.blob(frombuffer(value, "u1"))}
         if isinstance(value, tuple):
             return {"tuple": self.nodes(value, len(value), depth)}
         if isinstance(value, Mapping | set | frozenset):
@@ -179,10 +179,9 @@ class _Decoder:
         if type(node) is list:
             return self.values(node, depth)
         [entry] = node.items()
+        if entry[0] == "array":  # the commonest by far, and `match` is slow
+            return self.array(*entry[1])
         match entry:
-            case "array", [str(kind), list(shape), int(size)] if kind in _DTYPES:
-                flat = frombuffer(self.take(size), "u1" if kind == "|b1" else _DTYPES[kind])
-                return flat.astype(_DTYPES[kind]).reshape(self.shape(shape))
             case "tuple", list(items):
                 return tuple(self.values(items, depth))
             case "floats", int(size):
@@ -205,6 +204,12 @@ class _Decoder:
     def values(self, nodes: list[Any], depth: int) -> list[Any]:
         return [n if type(n) in _SCALARS else self.value(n, depth + 1) for n in nodes]
 
+    def array(self, kind: str, shape: list[int], size: int) -> Any:
+        if kind not in _DTYPES:
+            raise WireError("unknown kind of array")
+        flat = frombuffer(self.take(size), "u1" if kind == "|b1" else _DTYPES[kind])
+        return flat.reshape(self.shape(shape)).astype(_DTYPES[kind])
+
     def take(self, size: int) -> memoryview:
         if not 0 <= size <= len(self.blob):
             raise WireError("bytes missing")
@@ -212,7 +217,7 @@ class _Decoder:
         return taken
 
     def shape(self, shape: list[Any]) -> list[int]:
-        if len(shape) > 8 or not all(type(side) is int and side >= 0 for side in shape):
+        if len(shape) > 8 or not {int}.issuperset(map(type, shape)) or min([0, *shape]) < 0:
             raise WireError("bad shape")
         if 0 in shape:  # an empty array of a billion rows costs nothing until it is walked
             self.spend(64 * math.prod(filter(None, shape)))
