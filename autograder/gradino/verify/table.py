@@ -9,16 +9,16 @@ from gradino.publish.terminal import say
 from gradino.verify.proof import Proof
 
 _COLUMNS = {
-    "right": "Right,\nfull marks",
-    "stub": "Stub\ngets 0",
+    "right": "Right\nstyles",
+    "stub": "Stub\nat 0",
     "mistake": "Mistakes\nnamed",
     "mutant": "Mutants\ncaught",
-    "seed": "Same on\nother seeds",
+    "seed": "Other\nseeds",
 }
 
 
 def print_proof(proof: Proof) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Function", no_wrap=True)
     for heading in ("Checks", "Points", *_COLUMNS.values()):
         table.add_column(heading, justify="right", overflow="fold")
