@@ -108,6 +108,19 @@ def test_a_stopped_run_leaves_no_process_and_goes_on(graded, tmp_path, how, jobs
     assert results(out) == {s: graded[1][s] for s in list(CLASS)[:7]}
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_without_fork_a_sleeping_worker_ends_with_its_judge(tmp_path):
+    asleep = ANSWERS["mse.py"] + "\nopen('asleep', 'w')\n__import__('time').sleep(1000)\n"
+    folder = write_class(tmp_path / "class", {"one": {"mse.py": asleep}})
+    environment = os.environ | {"TMPDIR": str(tmp_path), "GRADINO_DISABLE": "fork,cpu_clock"}
+    grading = command("grade", "hw1", folder, "--out", tmp_path / "out")
+    with subprocess.Popen(grading, stdout=subprocess.DEVNULL, env=environment) as run:
+        wait_until(lambda: any("asleep" in files for _, _, files in os.walk(tmp_path)))
+        [worker] = psutil.Process(run.pid).children()
+        run.kill()
+    wait_until(lambda: not is_running(worker))
+
+
 def test_dask_gives_the_same_grades_although_a_worker_is_killed(graded, tmp_path):
     from distributed import Client, LocalCluster
 

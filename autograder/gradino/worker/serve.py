@@ -160,7 +160,8 @@ class Server:
         self._send(["at", *(statement or (None, None))])
 
     def _watch(self, cpu_seconds: float) -> None:
-        while time.process_time() - self._started < cpu_seconds:
+        judge = os.getppid()  # on POSIX this changes when the judge is killed
+        while time.process_time() - self._started < cpu_seconds and os.getppid() == judge:
             time.sleep(0.05)
         os._exit(OUT_OF_TIME)
 
