@@ -47,6 +47,9 @@ def _unknown_keys(table: dict[str, Any]) -> Iterator[str]:
 def _wrong_types(table: dict[str, Any], folder: Path) -> Iterator[str]:
     import msgspec  # here, since Gradescope's environment lacks it
 
+    if "deadline" in table and getattr(table["deadline"], "tzinfo", None) is None:
+        yield "deadline needs an offset and no quotes, as in 2027-01-15T23:59:00+01:00"
+        return
     whole = {**table, "name": folder.name, "folder": folder}
     try:
         msgspec.convert(whole, Assignment, dec_hook=lambda kind, path: path)
@@ -59,9 +62,6 @@ def _wrong_values(assignment: Assignment) -> Iterator[str]:
     for key, value in asdict(assignment.limits).items():
         if not 0 < value < math.inf:
             yield f"limits.{key} must be above 0"
-    deadline = assignment.deadline
-    if deadline is not None and getattr(deadline, "tzinfo", None) is None:
-        yield "deadline needs an offset and no quotes, as in 2027-01-15T23:59:00+01:00"
     for package in assignment.packages:
         if not package.isidentifier():
             yield f"packages: {package!r} is not the name of a top-level import"

@@ -11,10 +11,14 @@ from itertools import count
 CELL_MARK = "# %% cell "
 
 _STARTS_STATEMENT = re.compile(rf"{CELL_MARK}|(?!(else|elif|except|finally)\b)[^\s#)\]}}]")
-_DEFINES = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)|^(\w+)\s*(?::[^=\n]+)?=(?!=)")
+_DEFINES = re.compile(r"^\s*(?:async\s+)?(?:def|class)\s+(\w+)|^(\w+)\s*(?::[^=\n]+)?=(?!=)")
+DEF_LINE = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_OPENS = re.compile(r"\s*(def|class|import|from)\s")
 _MAGIC = re.compile(r"(\s*)(?:%time\s+(?!-)(.*)|[%!?].*|\w+\s*=\s*[%!].*|[\w.]+\?\??\s*)$")
 _INVISIBLE = {0xA0: " ", 0x200B: None, 0xFEFF: None, 0: None, 0x1A: None}
 _LOOKAHEAD = 60
+_SLIPS = 20  # of indentation that are sorted out in one file; each costs another parse
+_DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,11 @@ class Broken:
     name: str | None
     text: str
 
+    @property
+    def names(self) -> list[str]:
+        """Its name, and those of the functions that it has swallowed."""
+        return [*filter(None, [self.name]), *DEF_LINE.findall(self.text)]
+
 
 Statement = ast.stmt | Broken
 
@@ -33,15 +42,47 @@ Statement = ast.stmt | Broken
 def statements(text: str) -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):
         try:
-            return [*ast.parse(text).body]
+            found: list[Statement] = [*ast.parse(text).body]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return [*_salvage(text.translate(_INVISIBLE).split("\n"))]
+            found = [*_salvage(text.translate(_INVISIBLE).split("\n"))]
+    whole = [_unless_cut_short(found, index, text) for index in range(len(found))]
+    return [*_guarded_definitions(found), *whole]
+
+
+def _guarded_definitions(found: list[Statement]) -> Iterator[ast.stmt]:
+    """Answers written under `if __name__ == "__main__":`. They come first, and so count least."""
+    for statement in found:
+        match statement:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body):
+                if any(isinstance(inner, ast.FunctionDef | ast.ClassDef) for inner in body):
+                    yield from (inner for inner in body if isinstance(inner, _DEFINITIONS))
+
+
+def _is_finished(function: ast.FunctionDef) -> bool:
+    return isinstance(function.body[-1], ast.Return | ast.Raise)
+
+
+def _unless_cut_short(found: list[Statement], index: int, text: str) -> Statement:
+    """A function is broken if a line at the margin parts it from its `return`."""
+    function = found[index]
+    if not isinstance(function, ast.FunctionDef) or _is_finished(function):
+        return function
+    if any(isinstance(node, ast.Return) and node.value for node in ast.walk(function)):
+        return function
+    for later in found[index + 1 : index + _LOOKAHEAD]:
+        if isinstance(later, ast.Return):
+            lines = text.split("\n")[function.lineno - 1 : later.lineno]
+            error = "this line is not indented, so the function ends without its 'return'"
+            return Broken(found[index + 1].lineno, error, function.name, "\n".join(lines))
+        if isinstance(later, ast.FunctionDef | ast.ClassDef | Broken):
+            break
+    return function
 
 
 def _salvage(lines: list[str]) -> Iterator[Statement]:
     starts = [i for i, line in enumerate(lines) if i == 0 or _STARTS_STATEMENT.match(line)]
     starts.append(len(lines))
-    index = 0
+    index = mended = 0
     while index < len(starts) - 1:
         # A string, a bracket or a decorator may continue at the left margin: try longer pieces.
         failure = None
@@ -54,8 +95,31 @@ def _salvage(lines: list[str]) -> Iterator[Statement]:
             failure = failure or piece
         else:
             assert failure is not None
-            yield failure
-            index += 1
+            start, at = starts[index], failure.lineno - 1
+            if mended == _SLIPS or not _starts_anew(lines, start, at, failure.error):
+                yield failure
+                index += 1
+                continue
+            mended += 1
+            if not lines[at].lstrip().startswith("def "):  # which stays broken, but on its own
+                lines[at] = lines[at].lstrip()
+            if at > start:
+                starts.insert(index + 1, at)
+
+
+def _starts_anew(lines: list[str], start: int, at: int, error: str) -> bool:
+    """Whether a line is indented by accident, and is no part of the statement above it."""
+    if "indent" not in error or "expected an" in error or not lines[at][:1].isspace():
+        return False
+    match _parse(lines[start:at], start):
+        case []:
+            return at > start or not lines[at].lstrip().startswith("def ")
+        case Broken() | [*_, ast.ClassDef()]:
+            return False
+        case [*_, ast.FunctionDef() as function]:
+            signs = [error.startswith("unindent"), _is_finished(function), _OPENS.match(lines[at])]
+            return sum(map(bool, signs)) >= 2
+    return True
 
 
 def _parse(lines: list[str], offset: int) -> list[ast.stmt] | Broken:

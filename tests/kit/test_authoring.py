@@ -40,8 +40,9 @@ def test_the_skeleton_verifies_releases_and_passes_plain_pytest(course):
     assert b"3 passed" in subprocess.run(plain, cwd=course, capture_output=True).stdout
 
 
-def test_new_leaves_the_built_in_course_alone(tmp_path):
-    assert "gradino init" in gradino("new", "hw3", cwd=tmp_path, code=2)
+@pytest.mark.parametrize("args", [("new", "hw3"), ("stubs", "hw1")])
+def test_the_built_in_course_is_left_alone(tmp_path, args):
+    assert "gradino init" in gradino(*args, cwd=tmp_path, code=2)
 
 
 def test_the_guide(tmp_path):

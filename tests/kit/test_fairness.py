@@ -1,5 +1,7 @@
 """Whatever a function does, only that function pays for it. Stray code pays nothing."""
 
+from textwrap import indent
+
 import pytest
 from marking import ANSWERS, HALF_GRADIENT, functions, grade, impatient_judge, lost, plus
 
@@ -83,6 +85,9 @@ STRAY = {
     "closed output": "import sys\nsys.stdout.close()\nsys.stdout = None",
     "prose": "I couldn't do the last part (sorry",
     "python 2": "print 'done'",
+    "indented demo": "  print(mse(np.ones(2), np.ones(2)))",
+    "indented words": "import math\n    Ada Example, 4711",
+    "indented import": " import numpy as np",
 }
 
 
@@ -125,6 +130,49 @@ def test_a_syntax_error_spares_the_other_functions_of_its_file(judge, broken):
     assert lost(result) == {"mse": 9}
     assert "Python cannot read" in functions(result)["mse"].feedback
     assert "mse.py, line" in functions(result)["mse"].feedback
+
+
+RIGHT_PREDICT = "def predict(X, w):\n    return X @ w\n"
+RIGHT_MSE = "def mse(y, y_hat):\n    e = y - y_hat\n    return np.mean(e * e)\n"
+NUMPY = "import numpy as np\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "broken", "line"),
+    [
+        (f"{NUMPY} {RIGHT_PREDICT}{RIGHT_MSE}", "predict", 2),
+        (f"{NUMPY}{RIGHT_PREDICT} {RIGHT_MSE}", "mse", 4),
+        (f"{NUMPY}{RIGHT_PREDICT}class Helper:\n    pass\n {RIGHT_MSE}", "mse", 6),
+        (NUMPY + RIGHT_MSE.replace("    return", "return") + RIGHT_PREDICT, "mse", 4),
+        (NUMPY + RIGHT_MSE.replace("    return", "print(e)\n    return") + RIGHT_PREDICT, "mse", 4),
+    ],
+)
+def test_a_slip_of_indentation_costs_one_function_and_is_shown(judge, text, broken, line):
+    result = grade(judge, mse=text)
+    assert (lost(result).keys(), result.exercises["mse"].mistakes) == ({broken}, [])
+    assert "Python cannot read" in functions(result)[broken].feedback
+    assert f"mse.py, line {line}:" in functions(result)[broken].feedback
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f" {NUMPY}{RIGHT_MSE}",
+        f"try:\n    import pandas\n    {NUMPY}except ImportError:\n    pass\n{RIGHT_MSE}",
+        f"{NUMPY}{RIGHT_MSE}np = 3",
+        "def mse(y, y_hat): return sum((y - y_hat) ** 2) / len(y)\nsum = 0\nlen = 3",
+        "def sq(e): return e * e\ndef mse(y, y_hat): return sq(y - y_hat).mean()\nsq = sq(2)",
+        "def two(): return 2\ndef mse(y, y_hat): return ((y - y_hat) ** two).mean()\ntwo = two()",
+        "if __name__ == '__main__':\n" + indent(NUMPY + RIGHT_MSE + "input()", "    "),
+    ],
+)
+def test_what_a_function_needs_survives_the_code_around_it(judge, text):
+    assert lost(grade(judge, mse=RIGHT_PREDICT + "print()\n" + text)) == {}
+
+
+def test_code_that_draws_random_numbers_gets_the_same_result_each_time(judge):
+    text = mse_that("return np.random.default_rng().random() + np.random.rand()")
+    assert grade(judge, mse=text) == grade(judge, mse=text)
 
 
 def test_a_used_import_that_failed_is_named_as_the_cause(judge):

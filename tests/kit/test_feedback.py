@@ -1,5 +1,7 @@
 """A fault is charged once and explained once, and feedback gives nothing away."""
 
+from textwrap import dedent
+
 import pytest
 from marking import COURSE, HALF_GRADIENT, HW1, functions, grade, impatient_judge, lost, plus
 
@@ -36,6 +38,9 @@ BROKEN_GRADIENTS = {
     "unreadable": "def mse_gradient(X, y, w) return X",
     "untouched": stubs(COURSE, HW1)["gradient.py"],
     "absent": None,
+    "indented": "import numpy\n def mse_gradient(X, y, w): return X",
+    "too few parameters": "def mse_gradient(X, y): return X",
+    "a method": "def mse_gradient(self, X, y, w): return X",
 }
 
 
@@ -52,6 +57,36 @@ def test_making_up_for_an_earlier_fault_counts(judge):
     assert lost(grade(judge, gradient=HALF_GRADIENT, gradient_descent=made_up)).keys() == {
         "mse_gradient"
     }
+
+
+@pytest.mark.parametrize(
+    ("mse", "call"),
+    [
+        ("def mse(y, y_hat): raise NotImplementedError", "mse(y, X @ w).item()"),
+        ("def mse(y_hat, y): return y", "mse(y=y, y_hat=X @ w)"),
+        ("def mse(true, guess): return (true", "mse(true=y, guess=X @ w)"),
+        ("def mse(a, b, root=False): return a", "mse(b=X @ w, a=y, root=False)"),
+    ],
+)
+def test_a_stand_in_takes_any_way_of_calling_and_makes_up_for_one_helper_alone(judge, mse, call):
+    text = descent("2 * mse_gradient(X, y, w)").replace("mse(y_hat=X @ w, y=y)", call)
+    mse = f"def predict(X, w): return X @ w\n{mse}"
+    result = grade(judge, mse=mse, gradient=HALF_GRADIENT, gradient_descent=text)
+    assert lost(result).keys() == {"mse", "mse_gradient"}
+
+
+def test_a_copy_of_the_faulty_function_in_a_later_file_is_not_charged_again(judge):
+    pasted = dedent(descent()).replace("from gradient import mse_gradient\n", HALF_GRADIENT)
+    assert lost(grade(judge, gradient=HALF_GRADIENT, gradient_descent=pasted)) == {
+        "mse_gradient": 12
+    }
+
+
+def test_a_stuck_function_costs_nothing_in_a_file_with_its_own_namesake(judge):
+    own = "def predict(w, X): return X @ w\n"
+    own += "def mse_gradient(X, y, w): return 2 * X.T @ (predict(w, X) - y) / len(y)"
+    stuck = plus("mse", "def predict(X, w):\n    while True: pass")
+    assert lost(grade(judge, mse=stuck, gradient=own)).keys() == {"predict"}
 
 
 def test_with_two_faults_the_later_is_named_from_the_retry(judge):

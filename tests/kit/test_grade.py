@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -53,6 +54,8 @@ def graded(tmp_path_factory):
         ("hw1 nowhere --out out", "nowhere"),
         ("hw1 broken.zip --out out", "broken.zip"),
         ("hw1 class --out broken.zip", "--out takes a folder"),
+        ("hw1 class --out class", "among the submissions"),
+        ("hw1 class --out class/one", "among the submissions"),
         ("hw1 class --out out --lang xx", "Unknown language"),
         ("hw1 class --out out --course class", "is not a course"),
         ("hw1 class --out out --roster none.csv", "none.csv"),
@@ -82,6 +85,19 @@ def test_a_regrade_redoes_only_what_changed_and_lists_who_moved(tmp_path):
     output = gradino(*args)
     assert "Graded now: 3." in output
     assert "moved" not in output
+
+
+def test_outputs_are_no_students_and_one_who_left_the_download_is_listed(tmp_path):
+    ada, bo = "Ada Example_1_assignsubmission_file", "Bo Example_2_assignsubmission_file"
+    folder = write_class(tmp_path / "class", {ada: {}, bo: HALF})
+    gradino("grade", "hw1", folder, "--out", folder / "first")
+    gradino("grade", "hw1", folder, "--out", folder / "second")
+    assert results(folder / "second").keys() == {"1", "2"}
+    write_class(tmp_path, {bo: {}})
+    assert "2: 88 -> 100" in gradino("grade", "hw1", tmp_path / bo, "--out", folder / "first")
+    shutil.rmtree(folder / ada)
+    output = gradino("grade", "hw1", folder, "--out", folder / "first")
+    assert "results (1)\n  Ada Example (1)" in output
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

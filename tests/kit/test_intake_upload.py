@@ -229,3 +229,17 @@ def test_reading_a_submission_needs_only_the_standard_library():
         "print(*{m.partition('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["gradino"]
+
+
+@pytest.mark.parametrize(
+    ("files", "problem"),
+    [
+        ({"mse.py": SOLVED["mse.py"], "rest.rar": b"Rar!"}, "needs_review"),
+        ({"mse.py": SOLVED["mse.py"], "hw1.ipynb": '{"cells": ['}, "needs_review"),
+        (STUBS | {"answers.pdf": b"%PDF"}, "needs_review"),
+        (STUBS | {"handout.html": "<p>"}, None),
+        (SOLVED | {"rest.rar": b"Rar!", "report.pdf": b"%PDF"}, None),
+    ],
+)
+def test_answers_that_may_be_in_an_unread_file_need_a_look(files, problem):
+    assert hand_in(files).problem == problem

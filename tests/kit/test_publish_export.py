@@ -191,3 +191,11 @@ def test_a_groups_number_is_not_taken_for_a_participants(room):
     rows = "Participant 1,Team B,,30\nParticipant 2,Team A,,30\n"
     with pytest.raises(InputError, match="of groups"):
         fill(room, "Identifier,Group,Grade,Maximum grade\n" + rows)
+
+
+def test_the_only_canvas_column_is_asked_about_if_it_holds_other_grades(room):
+    room.add("1", lms="canvas")
+    text = "Student,ID,Midterm (7)\nPoints Possible,,30\nAda Example,1,{}\n"
+    assert fill(room, text.format("")).decode().endswith("1,30.00\n")
+    with pytest.raises(InputError, match="--column"):
+        fill(room, text.format("18"))

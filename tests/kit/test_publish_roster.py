@@ -2,7 +2,7 @@
 
 import openpyxl
 import pytest
-from classroom import ENGLISH, Classroom
+from classroom import ENGLISH, ROME, Classroom
 
 from gradino.errors import InputError
 
@@ -134,3 +134,15 @@ def test_an_absentee_can_get_a_grade_by_hand_and_lose_it(room):
     room.decide("adjustments.csv", "")
     assert room.totals() == {"1": "100", "2": ""}
     assert [path.name for path in (room.out / "feedback").iterdir()] == ["1.html"]
+
+
+def test_another_worksheet_never_silently_removes_a_late_penalty(room):
+    def worksheet(when):
+        return room.file(f"{ENGLISH}Participant 1,Ada Example,,,,30,Yes,{when},-,\n")
+
+    room.add("1", "Ada Example", lms="moodle")
+    room.decide("policy.toml", ROME)
+    assert room.totals(worksheet=worksheet("2027-01-17 10:00")) == {"1": "80"}
+    assert room.totals(worksheet=worksheet("-")) == {"1": "80"}
+    assert room.totals(worksheet=worksheet("2027-01-14 10:00")) == {"1": "100"}
+    assert "but on 2027-01-17 10:00" in room.warnings

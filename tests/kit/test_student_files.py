@@ -265,7 +265,7 @@ OTHER = notebook(ANSWERS["closed_form.py"])
     ("changes", "problem", "attempted"),
     [
         ({"hw1.ipynb": None}, None, {"mse"}),
-        ({"hw1.ipynb": SOLVED[:200]}, None, {"mse"}),
+        ({"hw1.ipynb": SOLVED[:200]}, "needs_review", {"mse"}),
         ({"hw1.ipynb": SOLVED[:200], "mse.py": None}, "needs_review", set()),
         ({"hw1.ipynb": ODD.encode("utf-16")}, None, {"mse", "gradient"}),
         ({"hw1-Copy1.ipynb": SOLVED}, None, {"mse", "gradient"}),

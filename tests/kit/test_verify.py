@@ -107,6 +107,7 @@ def test_only_a_full_pass_of_these_very_files_is_remembered(course):
         (("format = 1", "format = 2"), "format"),
         (("data = []", 'data = ["../../tests/hidden/one/seed.txt"]'), "data"),
         (("# deadline = 2027-01-15T23:59:00+01:00", "deadline = 2027-01-15"), "deadline"),
+        (("# deadline = 2027-01-15T23:59:00+01:00", 'deadline = "2027-01-15"'), "no quotes"),
         (('name = "spread"', 'name = "random"'), "exercises[0].name"),
         (("[limits]", "[limits"), "not valid TOML"),
     ],
@@ -122,3 +123,14 @@ def test_a_check_that_ignores_the_seed_is_still_answered_on_its_own_inputs(cours
     edit(course, {HIDDEN: ("rng.normal", "np.random.default_rng().normal")})
     edit(course, {"solutions/one/styles/ptp.py": "from numpy import ptp\nspread = ptp"})
     assert verify(course, mutate=False).problems == []
+
+
+def test_an_instance_stays_in_the_worker_although_it_is_a_list(course):
+    methods = "    def push(self, x):\n        self.append(x)\n        return len(self)\n"
+    check = "@points(10)\ndef test_push(student):\n    assert student.spread().push(7) == 1\n"
+    blank = "    def push(self, x):\n"
+    blank += "        # BEGIN SOLUTION\n        return 1\n        # END SOLUTION\n"
+    edit(course, {"solutions/one/styles/list.py": f"class spread(list):\n{methods}"})
+    edit(course, {MODEL: f"class spread:\n{blank}", "assignments/one/tests/test_spread.py": ""})
+    edit(course, {HIDDEN: f"from gradino.checks import points\n{check}"})
+    assert verify(course, seeds=1).problems == []

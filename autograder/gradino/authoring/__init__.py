@@ -4,6 +4,7 @@ import re
 import secrets
 from pathlib import Path
 
+from gradino.assignment import Assignment
 from gradino.course import SEED_FILE, Course
 from gradino.errors import InputError
 from gradino.files import files_under, read_text, write_atomically
@@ -34,10 +35,22 @@ def init_course(folder: Path) -> None:
         write_atomically(folder / path, text)
 
 
-def new_assignment(course: Course, name: str) -> list[Path]:
-    """Write the skeleton under `name`, and return its files."""
+def _refuse_builtin(course: Course) -> None:
     if course == Course.builtin() and not Path.cwd().is_relative_to(course.root):
         raise InputError("The built-in course is not for editing: run `gradino init DIR` first.")
+
+
+def write_stubs(course: Course, assignment: Assignment) -> list[Path]:
+    _refuse_builtin(course)
+    generated = {assignment.folder / file: text for file, text in stubs(course, assignment).items()}
+    for path, text in generated.items():
+        write_atomically(path, text)
+    return list(generated)
+
+
+def new_assignment(course: Course, name: str) -> list[Path]:
+    """Write the skeleton under `name`, and return its files."""
+    _refuse_builtin(course)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
         raise InputError(f"{name!r} cannot name an assignment: use letters, digits, - and _.")
     folders = {
@@ -52,8 +65,7 @@ def new_assignment(course: Course, name: str) -> list[Path]:
             target = folder / path.relative_to(SKELETON / part).with_suffix("")
             write_atomically(target, read_text(path).replace("@NAME@", name))
     _draw_seed(course, name)
-    for file, text in stubs(course, course.assignment(name)).items():
-        write_atomically(folders["assignments"] / file, text)
+    write_stubs(course, course.assignment(name))
     return [path for folder in folders.values() for path in files_under(folder)]
 
 

@@ -49,15 +49,16 @@ def grade(
 
     from gradino.grading.pool import cores
     from gradino.grading.run import Run, closed_to_workers
-    from gradino.intake.download import read_download
+    from gradino.intake.download import ONE, read_download
     from gradino.judge.judge import Judge
     from gradino.publish.class_list import read_class_list
-    from gradino.publish.folder import publish, start
+    from gradino.publish.folder import publish, refuse_to_mix, start
     from gradino.publish.terminal import print_summary, say, say_list
     from gradino.words import Words
 
     for class_list in filter(None, [roster, worksheet]):
         read_class_list(class_list)  # a bad one is refused before the wait
+    refuse_to_mix(out, path)
     download = read_download(path, assignment, Words(lang), layout, [out])
     say(f"Found: {download.kind}. Students: {len(download)}.")
     with Judge(course, assignment, lang, workers=workers) as judge:
@@ -79,7 +80,12 @@ def grade(
         say(*_protection(layers))
     say_list("Scores that moved", sorted(run.moved))
     say_list("About the download", download.warnings)
-    print_summary(publish(out, roster, worksheet))
+    book = publish(out, roster, worksheet)
+    if download.kind != ONE:
+        here = {upload.student for upload in download.uploads}
+        kept = [g.label for g in book.grades if not g.listed_only and g.student not in here]
+        say_list(f"Kept from an earlier download, until deleted from {out / 'results'}", kept, 20)
+    print_summary(book)
     if run.faults:
         say_list("The grader failed on", sorted(run.faults), 20)
         raise GradinoError("Some submissions have no grade, through no fault of theirs. Run again.")

@@ -8,7 +8,6 @@ import click
 from gradino.cli import options
 from gradino.cli.options import PATH, open_assignment, open_course
 from gradino.errors import CourseError
-from gradino.files import write_atomically
 
 
 @click.command()
@@ -38,12 +37,10 @@ def new(name: str, course_folder: Path | None) -> None:
 @options.course
 def stubs(name: str, course_folder: Path | None) -> None:
     """Write the stubs in assignments/ again, from the model answers."""
-    from gradino.release.stubs import stubs as generate
+    from gradino.authoring import write_stubs
 
-    course, assignment = open_assignment(name, course_folder)
-    for file, text in generate(course, assignment).items():
-        write_atomically(assignment.folder / file, text)
-        print(f"Wrote {assignment.folder / file}")
+    for path in write_stubs(*open_assignment(name, course_folder)):
+        print(f"Wrote {path}")
 
 
 @click.command()

@@ -1,14 +1,12 @@
 """What a file gives each name, found without running it."""
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 
-from gradino.source import Broken, Statement, is_untouched, statements
+from gradino.source import DEF_LINE, Broken, Statement, is_untouched, statements
 
-_DEF_LINE = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _WRAPPERS = {"partial", "vectorize", "cache"}
 
 
@@ -40,7 +38,7 @@ class Bindings:
                 return Effort.NONE
             case ast.ImportFrom():
                 return Effort.POSSIBLE
-            case Broken(text=text) if not (is_value or _DEF_LINE.search(text) or "lambda" in text):
+            case Broken(text=text) if not (is_value or DEF_LINE.search(text) or "lambda" in text):
                 return Effort.POSSIBLE
             case _ if is_untouched(statement):
                 return Effort.STUB
@@ -124,8 +122,8 @@ def _flatten(body: Iterable[Statement]) -> Iterator[Statement]:
 
 def _bound(statement: Statement) -> list[str]:
     match statement:
-        case Broken(name=name, text=text):
-            return [*filter(None, [name]), *_DEF_LINE.findall(text)]
+        case Broken():
+            return statement.names
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return [statement.name]
         case ast.Import(names=names) | ast.ImportFrom(names=names):

@@ -89,7 +89,11 @@ def read_download(
     name = composed(tidy(path.resolve().name))
     entries, as_one = _open(path, exclude)
     found = None
-    if layout != "one" and entries is not None:
+    if entries is not None and path.is_dir() and "_assignsubmission_" in name:
+        # One student's folder out of a Moodle download keeps that student's id.
+        inner = [entry.renamed(f"{name}/{entry.path}") for entry in entries]
+        found = _Search(assignment, words, path).lms({name: inner})
+    elif layout != "one" and entries is not None:
         level = top_level(entries)
         # A folder with one entry in it is a class of one; a zip with one is a wrapped submission.
         is_class = bool(_NAMES_A_CLASS.search(name)) or (path.is_dir() and len(level) == 1)
@@ -133,8 +137,13 @@ def _open(path: Path, exclude: Iterable[Path]) -> tuple[list[Entry] | None, list
     return archive_entries(reader, str(path)), as_one
 
 
+def _is_output(record: Path) -> bool:
+    return record.with_name("results").is_dir() and record.with_name("policy.toml").is_file()
+
+
 def _without(folder: Path, exclude: set[Path]) -> list[Entry]:
-    """A folder that holds only an excluded one is no student either."""
+    """Output folders are no students, and nor is a folder that holds only one of them."""
+    exclude |= {record.parent for record in folder.glob("*/assignment.json") if _is_output(record)}
     for path in list(exclude):
         while folder in path.parent.parents and path.parent.is_dir():
             if any(child != path for child in path.parent.iterdir()):
@@ -153,7 +162,7 @@ class _Search:
 
     def find(self, level: Level, layout: str | None, expects_class: bool) -> Download | None:
         """None if it is all one submission."""
-        if found := self._lms(level) or self._wrapped(level, layout):
+        if found := self.lms(level) or self._wrapped(level, layout):
             return found
         layout = layout or guess_layout(level, self.assignment, expects_class)
         if layout is None:
@@ -163,7 +172,7 @@ class _Search:
             )
         return self._plain(level) if layout == "class" else None
 
-    def _lms(self, level: Level) -> Download | None:
+    def lms(self, level: Level) -> Download | None:
         found = lms_uploads(level, self.assignment)
         return Download(*found, self.assignment, self.words) if found else None
 
@@ -193,7 +202,7 @@ class _Search:
     def _class_in(self, name: str, entries: list[Entry], may_be_plain: bool) -> Download | None:
         for _ in range(2 * MAX_NESTING):
             level = _contents(name, entries)
-            if (found := self._lms(level)) or len(level) != 1:
+            if (found := self.lms(level)) or len(level) != 1:
                 break
             [(name, entries)] = level.items()
         if not found and may_be_plain and len(level) > 1:

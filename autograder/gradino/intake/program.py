@@ -1,5 +1,6 @@
 """From one student's files to a `Submission`, with a note on each thing that was assumed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -16,6 +17,7 @@ from gradino.submission import Program, Submission
 from gradino.words import Words
 
 _LISTED = 6
+_DOCUMENT = re.compile(r"(^|/)(?!handout)[^/]*\.(pdf|docx?|odt|rtf|html?)$", re.IGNORECASE)
 
 
 def arrange(
@@ -46,8 +48,12 @@ def read_entries(
         notes = notes or [_why_nothing(sources, list(upload.files), assignment, words)]
         return Submission(student, problem="unreadable", notes=notes)
     doubts = list(work.doubts())
-    if damaged and not any(choice.attempted for choice in work.choices.values()):
-        doubts.append(words("intake.only_stubs"))
+    attempted = sum(choice.attempted for choice in work.choices.values())
+    documents = [basename(path) for path in upload.files if _DOCUMENT.search(path)]
+    if damaged and attempted < len(assignment.names):
+        doubts.append(words("intake.some_unread"))
+    elif documents and not attempted:
+        doubts.append(words("intake.only_documents", files=_listed(documents)))
     if doubts:
         return Submission(student, "", work.program(), "needs_review", [*notes, *doubts])
     return Submission(student, program=work.program(), notes=[*work.notes(), *notes])

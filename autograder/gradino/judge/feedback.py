@@ -58,13 +58,13 @@ class Reporter:
         lines = []
         if marks.stood_in:
             key = "judge.blocked" if marks.blocked else "judge.stood_in"
-            lines.append(self._words(key, names=", ".join(marks.stood_in)))
+            lines.append(self._words(key, names=", ".join(marks.helpers)))
         if marks.failures and not marks.blocked:
             lines += self._explain(marks, self._findings(marks, examples))
         behaviour = "" if marks.mistakes else marks.sample.behaviour()
         text = "\n".join(lines)
         state: Literal["wrong", "right"] = "wrong" if marks.failures else "right"
-        blocked_by = marks.stood_in if marks.blocked else []
+        blocked_by = marks.helpers if marks.blocked else []
         return FunctionResult(name, state, checks, marks.mistakes, text, behaviour, blocked_by)
 
     def _findings(self, marks: Marks, examples: Examples) -> dict[str, Finding]:

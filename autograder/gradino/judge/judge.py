@@ -101,12 +101,6 @@ class Judge:
         self.prepare()
         return self.public.recording.to_bytes()
 
-    def public_titles(self) -> dict[str, list[str]]:
-        return {
-            e.name: [self.words.translate(c.title) for n in e.names for c in self.public.checks[n]]
-            for e in self.assignment.exercises
-        }
-
     def blank(self, submission: Submission) -> Result:
         """The record of a submission, short of a grade."""
         when = submission.submitted_at

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from gradino.judge.student import Student, calls_of
 from gradino.judge.suite import Verdict
 from gradino.mistakes import Mistake
 from gradino.worker.client import Returned, Stopped
+from gradino.worker.protocol import COPY
 
 
 @dataclass
@@ -29,6 +31,10 @@ class Marks:
     blocked: bool = False  # it needs those, and there is nothing to answer for them
     mistakes: list[str] = field(default_factory=list)
     sample: Sample = field(default_factory=lambda: Sample([], []))
+
+    @property
+    def helpers(self) -> list[str]:
+        return list(dict.fromkeys(name.removesuffix(COPY) for name in self.stood_in))
 
     @property
     def failures(self) -> list[Verdict]:
@@ -61,7 +67,7 @@ class Marker:
     ) -> None:
         self._assignment, self._session, self._suites = assignment, session, suites
         self._examples, self._catalogue = suites[-1], catalogue
-        self._faulty: dict[str, int] = {}
+        self._faulty: dict[str, list[str]] = {}  # the parameters of each
 
     def mark(self, name: str) -> Marks:
         """Call this in the manifest's order: a function is spared the faults found so far."""
@@ -72,9 +78,11 @@ class Marker:
             marks = self._best_attempt(name)
             if marks.failures and not marks.blocked:
                 self._diagnose(marks)
-        arities = self._examples.recording.arities
-        if (marks.failures or not written) and name in arities:
-            self._faulty[name] = arities[name]
+        recording = self._examples.recording
+        if (marks.failures or not written) and name in recording.arities:
+            count = recording.arities[name]
+            parameters = [*recording.parameters[name], *["*"] * count][:count]
+            self._faulty |= {name: parameters, name + COPY: parameters}
         return marks
 
     def _best_attempt(self, name: str) -> Marks:
@@ -84,17 +92,31 @@ class Marker:
         if best.failures and was_used:  # another function may have left the worker in a mess
             session.close()
             best = max(best, self._attempt(name, self._faulty), key=lambda marks: marks.merit)
-        if best.failures and best.stood_in:
-            best.blocked = session.stand_in is None
-            # The student may have made up for the helper's fault. A stuck one is not run again.
-            if not any(map(session.is_stuck, best.stood_in)):
-                session.close()
-                own = self._attempt(name, {})
-                if not own.failures or (own.merit > best.merit and not best.blocked):
-                    best = own
+        best.blocked = bool(best.failures and best.stood_in) and session.stand_in is None
+        # The student may have made up for the fault of some helpers, or have others by that name.
+        helpers = best.stood_in
+        for size in [0] if best.blocked else sorted({0, 1, len(helpers) - 1}):
+            for replaced in combinations(helpers, size) if 0 <= size < len(helpers) else ():
+                if best.failures and (other := self._with_own(name, {*helpers} - {*replaced})):
+                    is_better = other.merit > best.merit and not best.blocked
+                    best = other if is_better or not other.failures else best
         return best
 
-    def _attempt(self, name: str, stand_ins: dict[str, int]) -> Marks:
+    def _with_own(self, name: str, own: set[str]) -> Marks | None:
+        """An attempt with some of the student's faulty helpers, unless it runs into their loop."""
+        session = self._session
+        stand_ins = {helper: names for helper, names in self._faulty.items() if helper not in own}
+        session.close()
+        if any(session.is_stuck(helper.removesuffix(COPY)) for helper in own):
+            session.stand_ins = stand_ins
+            with session.short_leash(name):
+                for verdict in self._examples.run(name, session):
+                    if any(isinstance(call.outcome, Stopped) for call in verdict.calls):
+                        return None
+            session.close()
+        return self._attempt(name, stand_ins)
+
+    def _attempt(self, name: str, stand_ins: dict[str, list[str]]) -> Marks:
         self._session.stand_ins, self._session.stood_in = dict(stand_ins), set()
         verdicts = list(self._examples.run(name, self._session))
         return Marks(name, verdicts, [n for n in stand_ins if n in self._session.stood_in])
@@ -104,7 +126,7 @@ class Marker:
 
     def _diagnose(self, marks: Marks) -> None:
         name = marks.name
-        self._session.stand_ins = dict(self._faulty) if marks.stood_in else {}
+        self._session.stand_ins = {helper: self._faulty[helper] for helper in marks.stood_in}
         outcomes = [call.outcome for v in marks.verdicts for call in v.calls if call.name == name]
         returned = [outcome.value for outcome in outcomes if isinstance(outcome, Returned)]
         if returned and all(value is None for value in returned):

@@ -1,16 +1,17 @@
 """One program and the workers that run it, one after another."""
 
+import contextlib
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from gradino.assignment import Assignment
 from gradino.submission import Program
 from gradino.worker.client import Outcome, Remote, Returned, StandIn, Stopped, Worker
 from gradino.worker.launch import Launcher
-from gradino.worker.protocol import BATCH, Setup
+from gradino.worker.protocol import BATCH, COPY, Setup
 from gradino.worker.wire import Ref
 
 # Once a function has been stuck, its later calls get this share of the limits, so that one bad
@@ -65,7 +66,7 @@ class Session:
         self._spent: dict[str, float] = defaultdict(float)
         self._strikes: dict[tuple[str, ...], list[Stopped]] = {}
         self.has_run: set[str] = set()  # in the present worker
-        self.stand_ins: dict[str, int] = {}
+        self.stand_ins: dict[str, list[str]] = {}
         self.stood_in: set[str] = set()
         self.share = 1.0  # of the time limits
 
@@ -77,6 +78,14 @@ class Session:
 
     def is_stuck(self, owner: str) -> bool:
         return self._spent[owner] >= SLOW_CALL_LIMITS
+
+    @contextlib.contextmanager
+    def short_leash(self, owner: str) -> Iterator[None]:
+        """For calls that may run into another function's loop, which is not `owner`'s fault."""
+        before = self.share, self._spent[owner]
+        self.share = SHORT_LEASH
+        yield
+        self.share, self._spent[owner] = before
 
     def call(
         self,
@@ -108,7 +117,8 @@ class Session:
     def call_all(self, owner: str, calls: list[bytes]) -> list[bytes]:
         """The replies to all `calls` or, unless they go quickly and smoothly, to none."""
         if calls and not self.is_stuck(owner):
-            match self._send(owner, (None, BATCH), [*calls], {}, Remote, BATCH_SHARE)[0]:
+            share = min(self.share, BATCH_SHARE)
+            match self._send(owner, (None, BATCH), [*calls], {}, Remote, share)[0]:
                 case Returned(list(replies)) if [*map(type, replies)] == [bytes] * len(calls):
                     return replies
             self.close()
@@ -153,7 +163,7 @@ class Session:
         self.stood_in.add(name)
         if self.stand_in is None:
             raise NotImplementedError(name)
-        return self.stand_in(name, args, kwargs)
+        return self.stand_in(name.removesuffix(COPY), args, kwargs)
 
     def _start(self) -> Worker:
         if self._worker is None:

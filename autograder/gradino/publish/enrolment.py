@@ -60,7 +60,18 @@ def enrol(
     grades: list[Grade], lists: list[ClassList], record: Record, policy: Policy
 ) -> Iterator[str]:
     """Complete `grades` from lists of one kind, of which later ones win. Yields warnings."""
-    people = {(p.lms, p.student) if p.lms else p: p for sheet in lists for p in sheet.people}
+    people: dict[object, Person] = {}
+    for person in (person for sheet in lists for person in sheet.people):
+        key = (person.lms, person.student) if person.lms else person
+        if (old := people.get(key)) and old.submitted:
+            if not person.submitted:
+                person = old  # a blank erases no time
+            elif person.submitted != old.submitted and policy.percent_per_day:
+                yield (
+                    f"{person.label} handed in on {person.submitted} by {person.where}, which "
+                    f"counts, but on {old.submitted} by {old.where}. Delete the wrong worksheet."
+                )
+        people[key] = person
     matching = Directory(grades).match(people.values())
     for person, grade in matching.pairs.items():
         grade.name, grade.email = person.name or grade.name, grade.email or person.email

@@ -58,7 +58,7 @@ def _grade_column(sheet: ClassList, record: Record, wanted: str | None) -> int:
     if wanted is not None:
         found = [c for c, heading in headings.items() if heading == wanted.strip()]
         found = found or [c for c, heading in headings.items() if fold(wanted) in _names(heading)]
-    elif len(headings) == 1:
+    elif len(headings) == 1 and not (sheet.lms == "canvas" and _has_grades(sheet, *headings)):
         found = list(headings)
     else:
         # The assignment's very title, and no "Homework 1 resit" beside it.
@@ -74,6 +74,12 @@ def _grade_column(sheet: ClassList, record: Record, wanted: str | None) -> int:
             f"{sheet.table.path}: {problem}. Name it with --column. There are: {choices}."
         )
     return found[0]
+
+
+def _has_grades(sheet: ClassList, column: int) -> bool:
+    """Such a column may be another assignment's, even if it is the only one."""
+    rows = [row for row in sheet.table.rows if not is_points_row(row)]
+    return any(parse_number(row.at(column)) is not None for row in rows)
 
 
 def _grade_columns(sheet: ClassList) -> list[int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gradino.assignment import Assignment
 from gradino.errors import InputError
-from gradino.files import safe_name, write_atomically
+from gradino.files import files_under, safe_name, write_atomically
 from gradino.publish.class_list import read_class_list
 from gradino.publish.decisions import ADJUSTMENTS, EXTENSIONS
 from gradino.publish.enrolment import ROSTERS, WORKSHEETS, keep_roster, keep_worksheet
@@ -52,6 +52,15 @@ def start(out: Path, assignment: Assignment, lang: str) -> None:
     for name in DECISIONS:
         if not (out / name).exists():
             write_atomically(out / name, (TEMPLATES / name).read_bytes())
+
+
+def refuse_to_mix(out: Path, download: Path) -> None:
+    """Inside a download, the output folder is not read, so it must hold nobody's work."""
+    inside = out.resolve().is_relative_to(download.resolve()) and out.is_dir()
+    if inside and not (out / RECORD).exists():
+        holds_work = any(path.suffix not in (".toml", ".csv", ".xlsx") for path in files_under(out))
+        if holds_work or out.samefile(download):
+            raise InputError(f"{out} is among the submissions: choose another --out.")
 
 
 def sources_of(out: Path, student: str) -> Path:

@@ -107,14 +107,14 @@ class Worker:
         kwargs: dict[str, Any],
         *,
         resolve: Callable[[wire.Ref], Remote],
-        stand_ins: dict[str, int],
+        stand_ins: dict[str, list[str]],
         stand_in: StandIn,
         share: float = 1,
     ) -> Outcome:
         """Call a name or a handle's method, within `share` of the time limits.
 
         `resolve` makes a handle of an object left in the worker. `stand_in` answers for the
-        functions in `stand_ins`, which gives the number of arguments of each.
+        functions in `stand_ins`, which gives the parameters of each.
         """
         request = wire.encode(["call", *target, args, kwargs, stand_ins], self._refer)
         own = self._clock = self._new_clock(share)

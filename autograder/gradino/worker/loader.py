@@ -15,7 +15,8 @@ from typing import Any
 
 from gradino.source import Broken, Statement, defined_name, is_untouched, statements
 from gradino.worker.imports import Imports
-from gradino.worker.protocol import OUT_OF_MEMORY, Setup
+from gradino.worker.protocol import COPY, OUT_OF_MEMORY, Setup
+from gradino.worker.rebinding import is_code, put_back
 from gradino.worker.surroundings import Surroundings
 
 Wrap = Callable[[str, Callable[..., Any]], Callable[..., Any]]
@@ -75,9 +76,14 @@ class Loader:
         namespace = vars(module)
         namespace["__builtins__"] = self._builtins
         sys.modules.setdefault(name, module)
-        for index, statement in enumerate(_one_import_each(self._setup["files"].get(file, ""))):
+        body, earlier = [*_one_import_each(self._setup["files"].get(file, ""))], {}
+        for index, statement in enumerate(body):
             if (file, index) not in self._setup["skip"]:
+                for bound in _bound_names(statement):
+                    if is_code(old := namespace.get(bound, self._builtins.get(bound))):
+                        earlier[bound] = old
                 self._run(statement, file, index, namespace)
+        put_back(earlier, namespace, body)
         for exercise, functions in self._setup["exercises"].items():
             if self._files[exercise] == file:
                 for function in set(functions) - namespace.keys():
@@ -99,7 +105,11 @@ class Loader:
         if stub and name in self._setup["values"] and namespace.get(name) is not None:
             return
         if isinstance(statement, Broken):
-            self._fail(Unreadable(statement.error, (file, statement.lineno, 0, "")), file, [name])
+            error = Unreadable(statement.error, (file, statement.lineno, 0, ""))
+            self._fail(error, file, statement.names)
+            for swallowed in {*statement.names} & {*self._setup["functions"]} - {name}:
+                if self._setup["homes"].get(swallowed) == file:
+                    namespace.setdefault(swallowed, self._placeholder(swallowed, error))
         elif _only_defines(statement):
             self._execute(statement, file, index, namespace)
         elif not self._setup["definitions_only"]:
@@ -134,7 +144,8 @@ class Loader:
             if new is old or isinstance(new, ModuleType):
                 continue
             if callable(new) and not isinstance(new, type) and id(new) not in self._wrappers:
-                new = self._wrapped(name, new)
+                is_copy = self._setup["homes"].get(name, file) != file
+                new = self._wrapped(name + COPY * is_copy, new)
             if name == stub and callable(new):
                 if self._setup["homes"].get(name, file) != file:
                     new = self._wrapped(name, functools.partial(self._call_at_home, name))
@@ -166,12 +177,14 @@ class Loader:
 def _one_import_each(text: str) -> Iterator[Statement]:
     """The statements of `text`, with `import a, b` split so that `b` survives a missing `a`."""
     for statement in statements(text):
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            for alias in statement.names:
-                single = copy.copy(statement)
-                single.names = [alias]
-                yield single
-        else:
+        # Those in a `try` run twice, which does no harm.
+        for part in statement.body if isinstance(statement, ast.Try) else [statement]:
+            if isinstance(part, ast.Import | ast.ImportFrom):
+                for alias in part.names:
+                    single = copy.copy(part)
+                    single.names = [alias]
+                    yield single
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
             yield statement
 
 
@@ -185,9 +198,12 @@ def _only_defines(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Import | ast.ImportFrom)
 
 
-def _bound_names(statement: ast.stmt) -> list[str]:
+def _bound_names(statement: Statement) -> list[str]:
+    if isinstance(statement, Broken):
+        return statement.names
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
-    name = defined_name(statement)
-    stored = [n for n in ast.walk(statement) if isinstance(n, ast.Name)]
-    return [name] if name else [n.id for n in stored if isinstance(n.ctx, ast.Store)]
+    if name := defined_name(statement):
+        return [name]
+    named = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+    return [node.id for node in named if isinstance(node.ctx, ast.Store)]

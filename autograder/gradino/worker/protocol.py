@@ -16,6 +16,8 @@ import builtins
 from typing import TypedDict
 
 BATCH = "<batch>"
+# Among STAND_INS, NAME + COPY is any function by that name outside the file that counts for it.
+COPY = "'"
 
 # Exit codes of a worker that stops itself.
 OUT_OF_MEMORY = 87

@@ -1,7 +1,6 @@
 """The worker's loop: take a call, run the student's function, send back plain data."""
 
 import functools
-import inspect
 import os
 import threading
 import time
@@ -9,9 +8,10 @@ import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from numpy import ndarray
+from numpy import float64, ndarray
 
 from gradino.worker import wire
+from gradino.worker.arguments import as_required
 from gradino.worker.loader import Loader
 from gradino.worker.protocol import (
     BATCH,
@@ -43,7 +43,7 @@ class Server:
         self._pid = os.getpid()
         self._turn = threading.RLock()  # the student's threads share one channel
         self._objects: dict[int, Any] = {}
-        self._stand_ins: dict[str, int] = {}
+        self._stand_ins: dict[str, list[str]] = {}
         self._started = 0.0
         self._send(["ready", self._pid, layers])
         self._setup: Setup = self._receive()[1]
@@ -73,7 +73,10 @@ class Server:
             if args is not None:
                 self._stand_ins = stand_ins
                 before = [self._snapshot(arg) for arg in args]
+                is_class = isinstance(value, type) and not issubclass(value, tuple)
                 value = value(*args, **kwargs)
+                if is_class:  # an instance stays here, even if it is also a list or a dict
+                    value = self._refer(value)
                 changed = [i for i, arg in enumerate(args) if self._snapshot(arg) != before[i]]
             try:
                 return self._frame(["returned", value, changed, self._surroundings.take_printed()])
@@ -116,33 +119,13 @@ class Server:
     def _wrap(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         """The student's function, but answered by the judge during calls that say so."""
 
-        @functools.cache
-        def signature() -> inspect.Signature:
-            try:
-                return inspect.signature(function)
-            except (TypeError, ValueError):  # one of NumPy's, as in `predict = np.dot`
-                return inspect.signature(wrapper, follow_wrapped=False)
-
-        @functools.cache
-        def takes(count: int) -> bool:
-            """False for a helper that only shares the name, such as `mse(X, y, w)`."""
-            try:
-                signature().bind(*range(count))
-            except TypeError:
-                return False
-            return True
-
         @functools.wraps(function)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
-            count = self._stand_ins.get(name)
-            if count is None or not takes(count):
-                return function(*args, **kwargs)
-            if kwargs or len(args) != count:
-                bound = signature().bind(*args, **kwargs)
-                bound.apply_defaults()
-                args = bound.args[:count]
-                kwargs = bound.kwargs if len(args) < count else {}
-            return self._ask(name, *args, **kwargs)
+            if name in self._stand_ins:
+                ordered = as_required(self._stand_ins[name], function, args, kwargs)
+                if ordered is not None:
+                    return self._ask(name, *ordered)
+            return function(*args, **kwargs)
 
         return wrapper
 
@@ -153,7 +136,8 @@ class Server:
                 self._call(*message[1:])
         if message[0] == "refuse":
             raise exception_named(message[1])(message[2])
-        return message[1]
+        # Code may count on the methods of NumPy's floats, which are Python's floats too.
+        return float64(message[1]) if type(message[1]) is float else message[1]
 
     def _announce(self, statement: tuple[str, int] | None) -> None:
         self._started = time.process_time()
@@ -166,6 +150,8 @@ class Server:
         os._exit(OUT_OF_TIME)
 
     def _refer(self, value: Any) -> wire.Ref:
+        if isinstance(value, wire.Ref):
+            return value
         self._objects[id(value)] = value
         return wire.Ref(id(value), type(value).__name__)
 

@@ -62,6 +62,7 @@ class Surroundings:
         # The same code gets the same score, even if it draws random numbers.
         random.seed(0)
         np.random.seed(0)
+        vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits  # default_rng()
         self._set_errors = np.seterr
         self._printed = _Printed()
         self._guarded = [(vars(m), dict(vars(m))) for m in map(sys.modules.__getitem__, _GUARDED)]

@@ -23,7 +23,9 @@ def refuse_leaks(course: Course, assignment: Assignment, files: Mapping[str, byt
     harmless = {path.read_bytes() for path in engine_files()}
     leaks = []
     # The folder comes first, since that is where a leak is mended.
-    for name, data in [*_committed(course, assignment.folder), *files.items()]:
+    committed = dict(_committed(course, assignment.folder))
+    generated = [entry for entry in files.items() if entry[1] not in committed.values()]
+    for name, data in [*committed.items(), *generated]:
         if data not in harmless and (leak := _leak(name, data, secrets, assignment)):
             leaks.append(leak)
     if leaks:

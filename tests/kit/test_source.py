@@ -1,0 +1,39 @@
+"""However one function of a file is damaged, the others are read as they were."""
+
+import ast
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from marking import ANSWERS
+
+from gradino.source import Broken, statements
+
+TEXT = ANSWERS["huber.py"]
+FUNCTIONS = [node for node in ast.parse(TEXT).body if isinstance(node, ast.FunctionDef)]
+SLIPS = {
+    "one space more": lambda line: f" {line}",
+    "one space less": lambda line: line.removeprefix(" "),
+    "at the margin": str.lstrip,
+    "a tab": lambda line: f"\t{line.lstrip()}",
+    "cut short": lambda line: line[: len(line) // 2],
+    "an open bracket": lambda line: f"{line} (",
+}
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(st.sampled_from(FUNCTIONS), st.sampled_from(list(SLIPS)), st.integers(0, 40))
+def test_a_slip_in_one_line_spares_the_other_functions(damaged, slip, offset):
+    lines = TEXT.split("\n")
+    at = min(damaged.lineno + offset, damaged.end_lineno) - 1
+    lines[at] = SLIPS[slip](lines[at])
+    found = statements("\n".join(lines))
+    read = {s.name: ast.dump(s.body[-1]) for s in found if isinstance(s, ast.FunctionDef)}
+    for function in FUNCTIONS:
+        if function is not damaged:
+            assert read.get(function.name) == ast.dump(function.body[-1])
+
+
+def test_a_file_of_nothing_but_slips_is_given_up_on():
+    found = statements(" x = 1\n" * 100_000)
+    assert len(found) < 50
+    assert isinstance(found[-1], Broken)
