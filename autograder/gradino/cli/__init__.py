@@ -20,7 +20,7 @@ def app() -> None:
 def main() -> None:
     # Before NumPy loads: its threads would only compete with the other jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(10_000)  # imports make many objects and no garbage
+    gc.set_threshold(10_000)  # imports make many objects and little garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -1,5 +1,6 @@
 """`gradino grade`."""
 
+import gc
 import itertools
 import sys
 from pathlib import Path
@@ -39,6 +40,7 @@ def grade(
 
     Run it again to continue, or to regrade only what has changed.
     """
+    gc.disable()  # until the judge is ready: starting up makes no garbage
     course, assignment = open_assignment(name, course_folder)
 
     from gradino.judge.session import Workers
@@ -62,6 +64,8 @@ def grade(
     download = read_download(path, assignment, Words(lang), layout, [out])
     say(f"Found: {download.kind}. Students: {len(download)}.")
     with Judge(course, assignment, lang, workers=workers) as judge:
+        gc.freeze()
+        gc.enable()
         start(out, assignment, lang)
         # No refresh thread, since the pool forks.
         bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), auto_refresh=False)

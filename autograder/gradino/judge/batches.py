@@ -18,7 +18,7 @@ from gradino.judge.session import Session
 from gradino.judge.student import Student
 from gradino.judge.suite import Check, Suite, Verdict
 from gradino.worker import wire
-from gradino.worker.client import Outcome, Remote, Stopped, Worker, outcome_of
+from gradino.worker.client import Outcome, Remote, Stopped, Worker, message_of, outcome_of
 
 _SMALL = wire.Bounds(header=16 << 10, blob=16 << 10)
 _PASSES_KEPT = 32  # for each check, so that memory does not grow with the class
@@ -30,6 +30,10 @@ def small_frame(value: Any) -> bytes:
         return wire.encode(value, bounds=_SMALL)
     except wire.WireError:
         return b""
+
+
+def _digest(replies: list[bytes]) -> bytes:
+    return b"".join(hashlib.sha256(reply).digest() for reply in replies)
 
 
 @dataclass
@@ -46,6 +50,7 @@ class _Answers:
     def __init__(self, session: Session, ahead: Iterable[tuple[bytes, bytes]]) -> None:
         self._session, self.waiting = session, deque(ahead)
         self.others: list[bytes] = []
+        self.replies: list[bytes] | None = None  # to those others, if they are to be kept
 
     def call(
         self,
@@ -63,7 +68,10 @@ class _Answers:
                 if not isinstance(outcome, Stopped):
                     return outcome
         self.others.append(call)
-        return self._session.call(owner, target, args, kwargs, handle)
+        outcome = self._session.call(owner, target, args, kwargs, handle)
+        if self.replies is not None:
+            self.replies.append(small_frame(message_of(outcome)))
+        return outcome
 
 
 class Batches:
@@ -74,9 +82,12 @@ class Batches:
     def rehearse(self, check: Check, model: Session) -> Verdict:
         """Run a check on the model answers, and keep its calls if all can be sent ahead."""
         answers = _Answers(model, [])
+        answers.replies = []
         verdict = self.suite.run(check, Student(answers, self._assignment))
-        if all(answers.others):
-            self._scripts[check.id].calls = answers.others
+        if answers.others and all(answers.others):
+            script = self._scripts[check.id] = _Script(answers.others)
+            if verdict.error is None and all(answers.replies):
+                script.passes[_digest(answers.replies)] = verdict
         return verdict
 
     def run(self, name: str, checks: list[Check], session: Session) -> Iterator[Verdict]:
@@ -84,7 +95,7 @@ class Batches:
         replies = iter(session.call_all(name, [c for script in scripts for c in script.calls]))
         for check, script in zip(checks, scripts, strict=True):
             own = list(islice(replies, len(script.calls)))
-            key = b"".join(hashlib.sha256(reply).digest() for reply in own)
+            key = _digest(own)
             if key in script.passes:
                 yield script.passes[key]
                 continue

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from dateutil import parser
-
 _MONTHS = dict(
     zip(
         ["gen", "feb", "mar", "apr", "mag", "giu", "lug", "ago", "set", "ott", "nov", "dic"],
@@ -53,6 +51,8 @@ def parse_time(
 
 
 def _read(text: str, day_first: bool | None) -> tuple[datetime, bool]:
+    from dateutil import parser  # slow to import, and many runs have no date to read
+
     if re.fullmatch(r"[45]\d{4}([.,]\d+)?", text):
         seconds = round(float(text.replace(",", ".")) * 1440) * 60
         return _SPREADSHEET_DAY_ZERO + timedelta(seconds=seconds), not text.isdigit()

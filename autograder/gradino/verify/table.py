@@ -44,4 +44,6 @@ def print_proof(proof: Proof) -> None:
 
 def _cell(proof: Proof, name: str, column: str) -> Text:
     tried, failed = proof.tried[name][column], proof.failed[name][column]
+    if column == "seed" and tried and not failed:
+        return Text("same")
     return Text(f"{tried - failed}/{tried}" if tried else "-", "bold red" if failed else "")

@@ -49,6 +49,11 @@ class Stopped:
 Outcome = Returned | Raised | Stopped
 
 
+def message_of(outcome: Outcome) -> list[Any]:
+    """The reply that a worker sends for this outcome."""
+    return [type(outcome).__name__.lower(), *vars(outcome).values()]
+
+
 def outcome_of(message: Any) -> Outcome:
     match message:
         case ["returned", value, list(changed), str(printed)]:

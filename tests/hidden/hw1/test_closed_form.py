@@ -1,3 +1,5 @@
+import statistics
+
 import numpy as np
 from hw1_problems import conditioned, floats, small, well_conditioned
 
@@ -56,7 +58,8 @@ def test_stability(student, rng):
         y = X @ rng.normal(size=8)
         w = as_array(student.least_squares(X, y), (8,))
         misses.append(np.linalg.norm(X @ w - y) / np.linalg.norm(y))
-    assert np.median(misses) < 1e-6, "Some weights fit these data exactly, but yours miss them."
+    is_stable = np.isfinite(misses).all() and statistics.median(misses) < 1e-6
+    assert is_stable, "Some weights fit these data exactly, but yours miss them."
 
 
 @points(2, form=True)
