@@ -183,12 +183,17 @@ def test_a_used_import_that_failed_is_named_as_the_cause(judge):
 
 
 def test_a_function_that_passes_but_spoils_the_worker_costs_the_next_nothing(judge):
-    spoil = "np.mean = np.clip = np.linalg = None"
+    spoil = "vars(np).update(mean=None, clip=None, linalg=None)"
     text = plus(
         "encoding",
         f"right = add_bias\ndef add_bias(X):\n    {spoil}\n    return np.c_[X, [1] * len(X)]",
     )
     assert lost(grade(judge, encoding=text)) == {}
+
+
+def test_a_helper_that_patches_numpy_costs_its_caller_nothing(judge):
+    text = plus("mse", "def predict(X, w):\n    np.mean = np.clip = None\n    return X @ w")
+    assert lost(grade(judge, mse=text)) == {}
 
 
 def test_functions_may_plot_save_files_use_threads_and_import_late(judge):

@@ -125,7 +125,9 @@ class Server:
                 ordered = as_required(self._stand_ins[name], function, args, kwargs)
                 if ordered is not None:
                     return self._ask(name, *ordered)
-            return function(*args, **kwargs)
+            result = function(*args, **kwargs)
+            self._surroundings.unpatch()
+            return result
 
         return wrapper
 

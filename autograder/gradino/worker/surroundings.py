@@ -8,6 +8,7 @@ import site
 import sys
 import warnings
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 MAX_PRINTED = 400
@@ -44,6 +45,20 @@ class _Printed(io.TextIOBase):
         """Stay open for the next function."""
 
 
+class _Watched(ModuleType):
+    """A module that tells when one of its names is assigned, so that looking costs nothing."""
+
+    was_patched = False
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        _Watched.was_patched = True
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        _Watched.was_patched = True
+        super().__delattr__(name)
+
+
 def _input(prompt: object = "") -> str:
     raise AskedForInput
 
@@ -66,12 +81,21 @@ class Surroundings:
         self._set_errors = np.seterr
         self._printed = _Printed()
         self._guarded = [(vars(m), dict(vars(m))) for m in map(sys.modules.__getitem__, _GUARDED)]
+        for name in _GUARDED:
+            sys.modules[name].__class__ = _Watched
         self.restore()
+
+    def unpatch(self) -> None:
+        """Undo what a function did to NumPy, before its caller goes on."""
+        if _Watched.was_patched:
+            _Watched.was_patched = False
+            for namespace, original in self._guarded:
+                namespace.update(original)
 
     def restore(self) -> None:
         """Undo what top-level code did to NumPy, the output and the warnings."""
-        for namespace, original in self._guarded:
-            namespace.update(original)
+        _Watched.was_patched = True  # perhaps through `vars`, which goes unseen
+        self.unpatch()
         sys.stdout = sys.stderr = self._printed
         sys.setrecursionlimit(RECURSION_LIMIT)
         self._set_errors(all="ignore")
