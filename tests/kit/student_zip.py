@@ -6,16 +6,12 @@ import subprocess
 import sys
 import zipfile
 
-from gradino.course import Course
+from marking import COURSE
+
 from gradino.intake.program import read_submission
 from gradino.judge.judge import Judge
 from gradino.release.student import student_files
 from gradino.words import Words
-
-COURSE = Course.builtin()
-HW1 = COURSE.assignment("hw1")
-ANSWERS = COURSE.model_answers(HW1)
-HALF_GRADIENT = "def mse_gradient(X, y, w):\n    return X.T @ (X @ w - y) / len(y)\n"
 
 
 @functools.cache

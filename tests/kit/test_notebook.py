@@ -4,8 +4,9 @@ import contextlib
 import zipfile
 
 import nbformat
+from marking import ANSWERS, HALF_GRADIENT
 from nbclient import NotebookClient
-from student_zip import ANSWERS, HALF_GRADIENT, grade, members, released, write
+from student_zip import grade, members, released, write
 
 from gradino.intake.notebook import NOT_GRADED
 

@@ -8,7 +8,8 @@ import sys
 
 import nbformat
 import pytest
-from student_zip import ANSWERS, HALF_GRADIENT, HW1, grade, members, released, run, write
+from marking import ANSWERS, HALF_GRADIENT, HW1
+from student_zip import grade, members, released, run, write
 
 from gradino.intake.program import arrange
 from gradino.student.kit import Kit

@@ -5,7 +5,8 @@ import tomllib
 
 import nbformat
 import pytest
-from student_zip import COURSE, HW1, examples, grade, released, run, write
+from marking import COURSE, HW1
+from student_zip import examples, grade, released, run, write
 
 from gradino.course import Course
 from gradino.errors import CourseError

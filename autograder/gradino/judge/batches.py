@@ -24,10 +24,10 @@ _SMALL = wire.Bounds(header=16 << 10, blob=16 << 10)
 _PASSES_KEPT = 32  # for each check, so that memory does not grow with the class
 
 
-def small_frame(value: Any) -> bytes:
-    """Empty if the value is large, or holds a function or a handle."""
+def small_frame(value: Any, refer: Callable[[Any], wire.Ref] = wire.refuse) -> bytes:
+    """Empty if the value is large, or holds a function or a handle that `refer` refuses."""
     try:
-        return wire.encode(value, bounds=_SMALL)
+        return wire.encode(value, refer, _SMALL)
     except wire.WireError:
         return b""
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from gradino.assignment import Assignment
 from gradino.errors import GradinoError
-from gradino.judge.batches import Batches
+from gradino.judge.batches import Batches, small_frame
 from gradino.judge.session import Session
 from gradino.judge.student import Student
 from gradino.judge.suite import Check, Verdict
@@ -14,7 +14,6 @@ from gradino.worker import wire
 from gradino.worker.client import Outcome, Raised, Returned, Stopped
 
 FORMAT = 1
-PROBE_BYTES = 16 << 10
 
 
 @dataclass(frozen=True)
@@ -78,17 +77,8 @@ def _unpack(packed: Any) -> Outcome:
     return Raised(packed, packed) if isinstance(packed, str) else Returned(packed[0])
 
 
-def is_small_data(value: Any, callables: bool = False) -> bool:
-    def refer(item: Any) -> wire.Ref:
-        if callables and callable(item):
-            return wire.Ref(0, "")
-        raise wire.WireError
-
-    try:
-        wire.encode(value, refer, wire.Bounds(PROBE_BYTES, PROBE_BYTES))
-    except wire.WireError:
-        return False
-    return True
+def _any_function(item: Any) -> wire.Ref:
+    return wire.Ref(0, "") if callable(item) else wire.refuse(item)
 
 
 class _Replay:
@@ -134,7 +124,7 @@ class Examples:
                     if call.name == name
                     and call.args is not None
                     and not isinstance(call.outcome, Stopped)
-                    and is_small_data(call.args, callables=True)
+                    and small_frame(call.args, _any_function)
                 ]
         return self._probes[name]
 

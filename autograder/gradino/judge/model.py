@@ -9,7 +9,7 @@ from typing import Any
 from gradino.assignment import Assignment
 from gradino.errors import CourseError
 from gradino.judge.batches import Batches, small_frame
-from gradino.judge.examples import Recording, is_small_data
+from gradino.judge.examples import Recording
 from gradino.judge.failures import StudentFailure
 from gradino.judge.session import Session, Workers
 from gradino.judge.student import Call, Student
@@ -94,7 +94,7 @@ def record(batches: Batches, workers: Workers, model: Program) -> Recording:
 
 def _is_plain(call: Call) -> bool:
     """A value that is read is the answer itself, so it is never recorded."""
-    is_small = not isinstance(call.outcome, Returned) or is_small_data(call.outcome.value)
+    is_small = not isinstance(call.outcome, Returned) or bool(small_frame(call.outcome.value))
     return call.args is not None and is_small
 
 
