@@ -127,7 +127,7 @@ class Server:
             changed, drawn = [], []
             if args is not None:
                 self._stand_ins = stand_ins
-                before = [self._snapshot(arg) for arg in args]
+                before = [*map(self._snapshot, args)]
                 is_class = isinstance(value, type) and not issubclass(value, tuple)
                 if trial is None:
                     value = value(*args, **kwargs)
@@ -135,7 +135,8 @@ class Server:
                     value = self._editor.call(trial, value, args, kwargs)
                 if is_class:  # an instance stays here, even if it is also a list or a dict
                     value = self._objects.refer(value)
-                changed = [i for i, arg in enumerate(args) if self._snapshot(arg) != before[i]]
+                if (after := [*map(self._snapshot, args)]) != before:
+                    changed = [i for i, now in enumerate(after) if now != before[i]]
                 drawn = generators.among([*args, *kwargs.values()])
             try:
                 return self._frame(["returned", value, changed, self._printed(trial), drawn])
@@ -161,10 +162,10 @@ class Server:
         return "" if trial else self._surroundings.take_printed()
 
     def _snapshot(self, value: Any) -> object:
-        if isinstance(value, (int, float, str)):
-            return None
         if type(value) is ndarray:
             return value.shape, value.dtype, value.tobytes()
+        if isinstance(value, (int, float, str)):
+            return None
         if type(value) in generators.KINDS:  # it is there to be drawn from
             return None
         try:

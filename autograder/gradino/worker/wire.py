@@ -22,7 +22,6 @@ MAX_DEPTH = 24
 MAX_KEYS = 10_000  # keys chosen to collide take quadratic time to insert
 MAX_METHODS = 64
 _MAX_DIMENSIONS = 8
-_SHORT = 32  # longer lists of floats travel as bytes
 _ROOM_BESIDE_A_TABLE = 4096
 _BYTES_PER_GENERATOR = 1024
 _KINDS = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"
@@ -92,38 +91,31 @@ class _Encoder:
         self.described: set[tuple[str, ...]] = set()
 
     def node(self, value: Any, depth: int) -> Any:
-        if type(value) in _SCALARS:
+        kind = type(value)
+        if kind in _SCALARS:
             return value
         if depth > MAX_DEPTH:
             raise WireError("nested too deeply")
-        if type(value) in (list, dict) and not value:
-            return value
-        if type(value) is list:
-            if type(value[0]) is bytes and {bytes}.issuperset(map(type, value)):
-                self.blob(memoryview(b"".join(value)))
-                return {"frames": [*map(len, value)]}
-            if len(value) <= _SHORT:
-                return self.nodes(value, len(value), depth)
+        if kind is list:
+            return value and self.sequence(value, depth)
+        if kind is dict:
+            return value and self.keyed(value, depth)
         if isinstance(value, ndarray):
             return self.array(asarray(value), depth)
-        if type(value) is dict:
-            return self.keyed(value, depth)
         if isinstance(value, float):
             return float(value)
+        if isinstance(value, tuple):
+            return {"tuple": self.nodes(value, len(value), depth)}
         if isinstance(value, bytes):
             return {"bytes": self.blob(memoryview(value))}
         if isinstance(value, generic) and value.dtype.kind == "b":
             return bool(value)
         if isinstance(value, str):
             return "".join([value])
-        if isinstance(value, tuple):
-            return {"tuple": self.nodes(value, len(value), depth)}
         if isinstance(value, Mapping | set | frozenset):
             return self.keyed(value, depth)
         if isinstance(value, Sequence):
-            if _SHORT < len(value) <= self.bounds.blob and all(isinstance(x, float) for x in value):
-                return {"floats": self.blob(array(value, "f8"))}
-            return self.nodes(value, len(value), depth)
+            return self.sequence(value, depth)
         if isinstance(value, numbers.Integral):
             return int(value)
         if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
@@ -131,6 +123,16 @@ class _Encoder:
         if isinstance(value, numbers.Number):
             return float(value)  # type: ignore[arg-type]  # Decimal is a Number only
         return self.rarer(value, depth)
+
+    def sequence(self, value: Any, depth: int) -> Any:
+        """Floats are slow to spell, and bytes cannot be, so lists of either travel in the blob."""
+        first = next(iter(value), None) if len(value) <= self.bounds.blob else None
+        if isinstance(first, float) and all(isinstance(item, float) for item in value):
+            return {"floats": self.blob(array(value, "f8"))}
+        if type(first) is bytes and {bytes}.issuperset(map(type, value)):
+            self.blob(memoryview(b"".join(value)))
+            return {"frames": [*map(len, value)]}
+        return self.nodes(value, len(value), depth)
 
     def rarer(self, value: Any, depth: int) -> Any:
         if type(value) is slice:
@@ -219,19 +221,22 @@ def decode(
         if frame_size(frame, bounds) != len(frame):
             raise WireError("wrong length")
         end = LENGTHS.size + LENGTHS.unpack_from(frame)[0]
-        decoder = _Decoder(memoryview(frame)[end:], resolve, bounds)
+        decoder = _Decoder(frame, end, resolve, bounds)
         header, length = _from_json(frame[LENGTHS.size : end].decode("ascii"))
         value = decoder.value(header, 0)
     except (ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
         raise WireError(str(error)) from None
-    if len(decoder.blob) or LENGTHS.size + length != end:
+    if decoder.at != len(frame) or LENGTHS.size + length != end:
         raise WireError("bytes left over")
     return value
 
 
 class _Decoder:
-    def __init__(self, blob: memoryview, resolve: Callable[[Ref], Any], bounds: Bounds) -> None:
-        self.blob, self.resolve = blob, resolve
+    def __init__(
+        self, frame: bytes, at: int, resolve: Callable[[Ref], Any], bounds: Bounds
+    ) -> None:
+        self.frame, self.resolve = frame, resolve
+        self.at = at  # where the unread part of the blob starts
         self.spare = bounds.blob  # for what takes more room in memory than in the frame
 
     def value(self, node: Any, depth: int) -> Any:
@@ -248,11 +253,11 @@ class _Decoder:
             case "tuple", list(items):
                 return tuple(self.values(items, depth))
             case "frames", list(sizes):
-                return [bytes(self.take(size)) for size in sizes]
+                return [*map(self.take, sizes)]
             case "floats", int(size):
                 return frombuffer(self.take(size), "f8").tolist()
             case "bytes", int(size):
-                return bytes(self.take(size))
+                return self.take(size)
             case "dict", [list(keys), list(items)] if len(keys) <= MAX_KEYS:
                 return dict(zip(self.values(keys, depth), self.values(items, depth), strict=True))
             case "set", list(items) if len(items) <= MAX_KEYS:
@@ -300,16 +305,18 @@ class _Decoder:
     def array(self, kind: str, shape: list[int], size: int) -> Any:
         if kind not in _DTYPES:
             raise WireError("unknown kind of array")
-        stored = ndarray(self.shape(shape), "u1" if kind == "|b1" else kind, self.take(size))
+        stored = ndarray(self.shape(shape), _DTYPES[kind], self.frame, self.at)
         if stored.nbytes != size:
             raise WireError("bad shape")
-        return stored.astype(_DTYPES[kind])
+        self.at += stored.nbytes
+        # A forged truth value may be any byte.
+        return stored.view("u1").astype(bool) if kind == "|b1" else stored.copy()
 
-    def take(self, size: int) -> memoryview:
-        if not 0 <= size <= len(self.blob):
+    def take(self, size: int) -> bytes:
+        if not 0 <= size <= len(self.frame) - self.at:
             raise WireError("bytes missing")
-        taken, self.blob = self.blob[:size], self.blob[size:]
-        return taken
+        self.at += size
+        return self.frame[self.at - size : self.at]
 
     def shape(self, shape: list[Any]) -> list[int]:
         if len(shape) > _MAX_DIMENSIONS:
