@@ -1,15 +1,18 @@
 """What one top-level statement does with the names of its file, found without running it."""
 
 import ast
+import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
 from gradino.source import COMPREHENSIONS, FUNCTIONS, IMPORTS, Broken, Statement
 
-_OWN_NAMES_OR_NONE = FUNCTIONS | ast.ClassDef | ast.Name
-_NOTED = ast.Attribute | ast.Subscript | ast.Expr | ast.AugAssign | IMPORTS
+# Sets of kinds, since `isinstance` tries the members of a union one by one, for every node.
+_FUNCTIONS, _COMPREHENSIONS = {*get_args(FUNCTIONS)}, {*get_args(COMPREHENSIONS)}
+_OWN_NAMES_OR_NONE = {*_FUNCTIONS, ast.ClassDef, ast.Name}
+_NOTED = {ast.Attribute, ast.Subscript, ast.Expr, ast.AugAssign, *get_args(IMPORTS)}
 # Fields that hold no node which could mention a name.
 _NAMELESS = {"ctx", "op", "ops", "attr", "kind", "type_comment"}
 # These change their object although their result is used.
@@ -69,53 +72,70 @@ def uses(statement: Statement) -> tuple[Uses, Uses]:
 
 def _find_uses(statement: Statement) -> tuple[Uses, Uses]:
     now, later = Uses(binds=set(bound(statement))), Uses()
-    # A stack and no recursion, which a long sum would exhaust.
-    pending: list[tuple[ast.AST, frozenset[str], Uses]] = []
+    # Stacks and no recursion, which a long sum would exhaust.
+    scopes: list[tuple[list[Any], frozenset[str], Uses]] = []
     if not isinstance(statement, Broken):
-        pending.append((statement, frozenset(), now))
-    while pending:
-        node, local, found = pending.pop()
-        if type(node) is ast.Name:  # half of all nodes
-            if type(node.ctx) is ast.Load and node.id not in local:
-                found.values.add(node.id)
-            continue
-        children = _parts(node)
-        if isinstance(node, FUNCTIONS):
-            body: list[ast.AST] = [*node.body] if isinstance(node.body, list) else [node.body]
-            own = list(_in_scope(body))
-            declared = {name for s in own if isinstance(s, ast.Global) for name in s.names}
-            parameters = {a.arg for a in ast.iter_child_nodes(node.args) if isinstance(a, ast.arg)}
-            stored = set(_names_stored(own))
-            later.binds |= stored & declared
-            inside = (local | parameters | stored) - declared
-            pending += [(child, inside, later) for child in body]
-            children = [node.args, *getattr(node, "decorator_list", [])]
-        elif isinstance(node, COMPREHENSIONS):
-            pending.append((node.generators[0].iter, local, found))
-            local |= set(_stored(loop.target for loop in node.generators))
-        elif isinstance(node, ast.arg):
-            children = []  # a worker evaluates no annotation
-        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-            found.calls |= {node.func.id} - local
-            children.remove(node.func)
-        elif isinstance(node, _NOTED):
-            _note(node, local, found)
-        pending += [(child, local, found) for child in children]
+        scopes.append(([statement], frozenset(), now))
+    while scopes:
+        pending, local, found = scopes.pop()
+        while pending:
+            kind = type(node := pending.pop())
+            if kind is ast.Name:
+                if type(node.ctx) is ast.Load and node.id not in local:
+                    found.values.add(node.id)
+            elif kind is ast.Call and type(node.func) is ast.Name:
+                found.calls |= {node.func.id} - local
+                pending += [*node.args, *node.keywords]
+            elif kind in _FUNCTIONS:
+                body = [node.body] if kind is ast.Lambda else [*node.body]
+                own, declared = _variables(node.args, body)
+                later.binds |= declared & {*_stored(body)} if declared else set()
+                scopes.append((body, (local | own) - declared, later))
+                pending += [node.args, *getattr(node, "decorator_list", [])]
+            elif kind in _COMPREHENSIONS:
+                pending.append(node.generators[0].iter)
+                own = {*_stored(loop.target for loop in node.generators)}
+                scopes.append((_parts(node), local | own, found))
+            elif kind is not ast.arg:  # a worker evaluates no annotation
+                if kind in _NOTED:
+                    _note(node, local, found)
+                pending += _parts(node)
     return now, later
 
 
+def _variables(parameters: ast.arguments, body: list[ast.AST]) -> tuple[set[str], set[str]]:
+    """The names that a function takes or assigns, and those that it declares global."""
+    nodes = [*_in_scope(body)]
+    taken = {part.arg for part in _parts(parameters) if type(part) is ast.arg}
+    declared = {name for node in nodes if type(node) is ast.Global for name in node.names}
+    return taken.union(_names_stored(nodes)), declared
+
+
+@functools.cache
+def _telling_fields(kind: type[ast.AST]) -> list[str]:
+    return [] if kind is ast.Constant else [f for f in kind._fields if f not in _NAMELESS]
+
+
 def _parts(node: ast.AST) -> list[ast.AST]:
-    """Its children, less its operators and constants."""
-    parts: list[Any] = []
-    for name in node._fields:
-        if name not in _NAMELESS:
-            value = getattr(node, name, None)
-            parts += value if type(value) is list else [value]
-    return [part for part in parts if isinstance(part, ast.AST) and type(part) is not ast.Constant]
+    """Its children, less its operators."""
+    parts = []
+    for name in _telling_fields(node.__class__):
+        value = getattr(node, name, None)
+        if type(value) is list:
+            parts += [item for item in value if isinstance(item, ast.AST)]
+        elif isinstance(value, ast.AST):
+            parts.append(value)
+    return parts
 
 
 def _note(node: ast.AST, local: frozenset[str], found: Uses) -> None:
     match node:
+        case ast.Attribute() | ast.Subscript():
+            attribute = getattr(node, "attr", None)
+            if attribute:
+                found.attributes |= {(root, attribute) for root in _root(node)}
+            if attribute in _TAKING_METHODS or not isinstance(node.ctx, ast.Load):
+                found.changes |= _root(node) - local
         case ast.AugAssign(target=ast.Name(id=name)):
             found.values |= {name} - local
         case ast.Expr(value=ast.Call(func=function, args=arguments)):
@@ -124,12 +144,6 @@ def _note(node: ast.AST, local: frozenset[str], found: Uses) -> None:
                 found.changes |= _root(function) - local
             elif function.id in ("setattr", "delattr") and arguments:
                 found.changes |= _root(arguments[0]) - local
-        case ast.Attribute() | ast.Subscript():
-            attribute = getattr(node, "attr", None)
-            if attribute:
-                found.attributes |= {(root, attribute) for root in _root(node)}
-            if attribute in _TAKING_METHODS or not isinstance(node.ctx, ast.Load):
-                found.changes |= _root(node) - local
         case ast.Import(names=aliases):
             found.imports |= {(_name_of(alias), alias.name) for alias in aliases}
         case ast.ImportFrom(module=module, names=aliases):
@@ -139,7 +153,7 @@ def _note(node: ast.AST, local: frozenset[str], found: Uses) -> None:
 
 def _root(node: ast.AST) -> set[str]:
     """The `a` of `a.b[0].c()`, if the expression starts with a name."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
     return {node.id} if isinstance(node, ast.Name) else set()
 
@@ -153,11 +167,11 @@ def _in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     pending = list(nodes)[::-1]
     while pending:
         yield (node := pending.pop())
-        if isinstance(node, ast.comprehension):
+        if type(node) is ast.comprehension:
             pending += node.ifs
-        elif isinstance(node, ast.AnnAssign) and node.value is None:
+        elif type(node) is ast.AnnAssign and node.value is None:
             continue
-        elif not isinstance(node, _OWN_NAMES_OR_NONE):
+        elif type(node) not in _OWN_NAMES_OR_NONE:
             pending += _parts(node)[::-1]
 
 
@@ -167,10 +181,10 @@ def _stored(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 def _names_stored(nodes: Iterable[ast.AST]) -> Iterator[str]:
     for node in nodes:
-        if isinstance(node, ast.Name):
-            if not isinstance(node.ctx, ast.Load):
+        if type(node) is ast.Name:
+            if type(node.ctx) is not ast.Load:
                 yield node.id
-        elif isinstance(node, ast.alias):
+        elif type(node) is ast.alias:
             yield _name_of(node)
         # A `def`, a `class`, `except ... as`, and what a `case` captures.
         elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
