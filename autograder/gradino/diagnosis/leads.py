@@ -93,10 +93,11 @@ class Leads:
         probe, probes = self._probe, self._trials.probes
         if probe not in probes or not variants:
             return []
-        theirs = [(variant.outcomes[probes.index(probe)], variant.part) for variant in variants]
+        at = probes.index(probe)
+        theirs = {(id(v.outcomes[at]), v.part): (v.outcomes[at], v.part) for v in variants}
         wrong = [
             (outcome, part)
-            for outcome, part in theirs
+            for outcome, part in theirs.values()
             if isinstance(outcome, Returned) and not agree(outcome, probe.expected, probe, None)
         ]
         plain = {r: v for v, r in reversed(self._round.others) if self._keeps_the_method(v)}

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,14 @@ class Sample:
 
     probes: list[Probe]
     outcomes: list[Outcome]
+    # By the ids of outcomes, which last as long as the sample does. Most variants share theirs.
+    _compared: dict[tuple[int, int, Probe, int | None], bool] = field(default_factory=dict)
+
+    def _agree(self, one: Outcome, other: Outcome, probe: Probe, part: int | None) -> bool:
+        key = id(one), id(other), probe, part
+        if key not in self._compared:
+            self._compared[key] = agree(one, other, probe, part)
+        return self._compared[key]
 
     def matches(self, variants: list[Variant]) -> list[Variant]:
         """At most one mistake in the values, and one in the input that must be refused."""
@@ -52,7 +60,7 @@ class Sample:
         for probe, theirs in zip(self.probes, variant.outcomes, strict=True):
             if not isinstance(probe.expected, Returned):
                 ways |= {"accepted"} if isinstance(theirs, Returned) else set()
-            elif not agree(theirs, probe.expected, probe, None):
+            elif not self._agree(theirs, probe.expected, probe, None):
                 ways.add("values" if isinstance(theirs, Returned) else "raised")
         return ways
 
@@ -66,10 +74,10 @@ class Sample:
         compared = [row for row in returning if isinstance(row[1], Returned)]
         if 2 * len(compared) <= len(returning):
             return False
-        if not all(agree(own, theirs, probe, part) for probe, own, theirs in compared):
+        if not all(self._agree(own, theirs, probe, part) for probe, own, theirs in compared):
             return False
-        if any(not agree(theirs, probe.expected, probe, part) for probe, _, theirs in returning):
-            return any(not agree(own, probe.expected, probe, part) for probe, own, _ in compared)
+        if any(not self._agree(theirs, probe.expected, probe, part) for probe, _, theirs in returning):
+            return any(not self._agree(own, probe.expected, probe, part) for probe, own, _ in compared)
         # The variant's only fault is that it raises: the student's must raise just where it does.
         same_places = all(_end_alike(own, theirs) for _, own, theirs in rows)
         return same_places and len(returning) < len(rows)
@@ -78,11 +86,11 @@ class Sample:
         """Whether it goes wrong just as the variant does, but for a few probes."""
         rows, alike, unlike = self._rows(variant, valid=True), 0, 0
         for probe, own, theirs in rows:
-            if not agree(own, theirs, probe, variant.part):
+            if not self._agree(own, theirs, probe, variant.part):
                 unlike += 1
                 if (_ALIKE_PER_UNLIKE + 1) * unlike > len(rows):
                     return False
-            elif isinstance(own, Returned) and not agree(own, probe.expected, probe, variant.part):
+            elif isinstance(own, Returned) and not self._agree(own, probe.expected, probe, variant.part):
                 alike += not _overflows(own.value)
         return alike >= max(_ENOUGH_ALIKE, _ALIKE_PER_UNLIKE * unlike)
 
@@ -91,20 +99,20 @@ class Sample:
         valid, invalid = self._rows(variant, valid=True), self._rows(variant, valid=False)
         return (
             any(isinstance(theirs, Returned) for _, _, theirs in invalid)
-            and all(agree(own, theirs, probe, variant.part) for probe, own, theirs in invalid)
-            and all(agree(theirs, probe.expected, probe, None) for probe, _, theirs in valid)
+            and all(self._agree(own, theirs, probe, variant.part) for probe, own, theirs in invalid)
+            and all(self._agree(theirs, probe.expected, probe, None) for probe, _, theirs in valid)
         )
 
     def checks_unlike(self, variant: Variant) -> set[object]:
         """The items of the checks on which the function does not do what the variant does."""
         rows = zip(self.probes, self.outcomes, variant.outcomes, strict=True)
-        return {p.check.item for p, own, theirs in rows if not agree(own, theirs, p, variant.part)}
+        return {p.check.item for p, own, theirs in rows if not self._agree(own, theirs, p, variant.part)}
 
     def is_misshapen(self, variant: Variant | None) -> bool:
         """Whether each value in a wrong shape is otherwise right, or otherwise the variant's."""
         targets = variant.outcomes if variant else [probe.expected for probe in self.probes]
         misshapen = [
-            agree(own, target, probe, None)
+            self._agree(own, target, probe, None)
             for probe, own, target in zip(self.probes, self.outcomes, targets, strict=True)
             if isinstance(own, Returned)
             and isinstance(target, Returned)
@@ -116,7 +124,7 @@ class Sample:
 
     def is_mostly_right(self) -> bool:
         rows = zip(self.probes, self.outcomes, strict=True)
-        return 2 * sum(agree(own, p.expected, p, None) for p, own in rows) > len(self.probes)
+        return 2 * sum(self._agree(own, p.expected, p, None) for p, own in rows) > len(self.probes)
 
     def has_another_part_wrong(self, matched: list[Variant]) -> bool:
         return not all(map(self._matches_whole, matched))

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import io
 import warnings
 from typing import Any
@@ -37,6 +38,12 @@ def _outcome(mistake: Mistake, probe: Probe) -> Outcome:
     kwargs = {name: own(arg) for name, arg in probe.request.kwargs.items()}
     try:
         # Through the codec, so that it is what a worker would have sent.
-        return Returned(wire.decode(wire.encode(mistake.code(*args, **kwargs))))
+        return _returned(wire.encode(mistake.code(*args, **kwargs)))
     except Exception as error:
         return Raised(type(error).__name__, builtin_base(type(error)))
+
+
+@functools.lru_cache(maxsize=1024)
+def _returned(frame: bytes) -> Returned:
+    """Equal results are one object, with which a student's is compared once."""
+    return Returned(wire.decode(frame))
