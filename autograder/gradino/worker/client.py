@@ -1,6 +1,7 @@
 """The judge's end of one worker. It believes nothing that the worker says."""
 
 import functools
+import marshal
 import math
 import time
 from collections.abc import Callable
@@ -60,7 +61,7 @@ class Worker:
     def _set_up(self, setup: Setup) -> tuple[int, list[str]]:
         """No student code has run yet, so whatever fails here is a fault of ours."""
         try:
-            self._send(wire.encode(["setup", setup]))
+            self._send(wire.encode(["setup", marshal.dumps(setup)]))
             reply = self._receive(lambda ref: ref)[0]
         except _Stop:
             reply = ["failed", "it died"]

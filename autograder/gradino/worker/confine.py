@@ -48,8 +48,8 @@ class Sandbox:
 
     def enter(self, scratch: Path, before_filter: Callable[[], None] = lambda: None) -> list[str]:
         os.chdir(scratch)
-        os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
-        tempfile.tempdir = str(scratch)  # it remembers the parent's
+        # `tempfile` remembers the parent's.
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
         self._data_folders = data.link_into(scratch, self._boot["links"])
         entered = ["process"]
         for name in ("rlimits", "landlock", "user", "seccomp"):

@@ -1,6 +1,6 @@
 """The messages between the judge and a worker. Each is a list that starts with its kind.
 
-judge:  setup SETUP
+judge:  setup SETUP                          marshalled, since a worker trusts the judge
 worker: ready PID LAYERS | failed CAUSE      once confined and set up, before any student code
 judge:  call HANDLE NAME ARGS KWARGS RULES   HANDLE is None for a top-level name,
                                              and ARGS is None to read a value

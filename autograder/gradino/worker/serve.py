@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import marshal
 import math
 import os
 import threading
@@ -75,7 +76,7 @@ class Server:
         self._cpu_seconds = self._stop_at = math.inf  # for `_watch`
 
     def run(self, layers: list[str]) -> None:
-        self._setup: Setup = self._receive()[1]
+        self._setup: Setup = marshal.loads(self._receive()[1])
         self._objects = Objects(self._setup["plan"]["files"])
         try:
             self._surroundings.enter(self._setup["data"])

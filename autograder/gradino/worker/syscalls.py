@@ -10,7 +10,6 @@ import ctypes.util
 import errno
 import functools
 import os
-import struct
 from collections.abc import Callable, Iterator
 
 _ALLOWED = """
@@ -28,13 +27,19 @@ _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
 _FIOCLEX = 0x5451
 
 
+class _Program(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+
 @functools.cache
-def _libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None, use_errno=True)
+def _prctl() -> Callable[..., int]:
+    return ctypes.CDLL(None, use_errno=True).prctl
 
 
 def prctl(*args: int) -> None:
-    if _libc().prctl(*map(ctypes.c_ulong, [*args, 0, 0, 0, 0][:5])):
+    if _prctl()(*map(ctypes.c_ulong, [*args, 0, 0, 0, 0][:5])):
         code = ctypes.get_errno()
         ctypes.set_errno(0)  # the landlock package takes any saved errno for its own
         raise OSError(code, os.strerror(code))
@@ -87,12 +92,11 @@ def prepare_filter() -> Callable[[], None]:
         with os.fdopen(writing, "wb") as pipe:
             rules.export_bpf(pipe)
         code = compiled.read()
-    program = ctypes.create_string_buffer(code)
+    program = _Program(len(code) // 8, code)
+    _prctl()  # found once, and not in each worker
 
     def apply() -> None:
-        length = len(code) // 8
-        header = ctypes.create_string_buffer(struct.pack("HP", length, ctypes.addressof(program)))
         prctl(_PR_SET_NO_NEW_PRIVS, 1)
-        prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(header))
+        prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(program))
 
     return apply
