@@ -1,6 +1,7 @@
 """Edits that put one missing operation round a value: a sign, a factor, `.T`, an index."""
 
 import ast
+import functools
 import re
 from collections.abc import Iterator
 
@@ -71,14 +72,22 @@ def missing_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
     is_one_number = is_number(node, scope.numbers)
     # Where it can go in several places, the last is the natural one.
     extra = 0 if isinstance(slot.parent, ast.Return) else 0.05 if is_whole else 0.3
+    name = node.id if isinstance(node, ast.Name) else None
     for kind, cost, text in _additions(node, slot, scope, is_whole):
-        if is_one_number and _NEEDS_SEVERAL.search(text):
+        spelt, needs_several, rescales = _traits(text, scope.numpy)
+        if is_one_number and needs_several:
             continue
-        template = Template(text.replace("np.", f"{scope.numpy}."), node)
-        twin = (text, node.id) if isinstance(node, ast.Name) else text if text == "_0()" else None
-        rescales = not is_one_number and _RESCALES.fullmatch(text) is not None
+        twin = (text, name) if name else text if text == "_0()" else None
         adds = int(kind in ("missing", "factor"))
-        yield Edit(kind, cost + extra, node, [(slot, template)], adds, twin, rescales)
+        writes = [(slot, Template(spelt, node))]
+        yield Edit(kind, cost + extra, node, writes, adds, twin, rescales and not is_one_number)
+
+
+@functools.lru_cache(maxsize=1024)
+def _traits(text: str, numpy: str) -> tuple[str, bool, bool]:
+    """An addition as the file would spell it, whether it needs several numbers, and rescales."""
+    spelt = text.replace("np.", f"{numpy}.")
+    return spelt, bool(_NEEDS_SEVERAL.search(text)), bool(_RESCALES.fullmatch(text))
 
 
 def _additions(node: ast.AST, slot: Slot, scope: Scope, is_whole: bool) -> Iterator[Addition]:
