@@ -112,14 +112,14 @@ def _variables(parameters: ast.arguments, body: list[ast.AST]) -> tuple[set[str]
 
 
 @functools.cache
-def _telling_fields(kind: type[ast.AST]) -> list[str]:
-    return [] if kind is ast.Constant else [f for f in kind._fields if f not in _NAMELESS]
+def _telling(fields: tuple[str, ...]) -> list[str]:
+    return [name for name in fields if name not in _NAMELESS]
 
 
 def _parts(node: ast.AST) -> list[ast.AST]:
     """Its children, less its operators."""
     parts = []
-    for name in _telling_fields(node.__class__):
+    for name in _telling(node._fields):
         value = getattr(node, name, None)
         if type(value) is list:
             parts += [item for item in value if isinstance(item, ast.AST)]

@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import tarfile
 import zipfile
 
@@ -83,9 +84,17 @@ def hand_in(files):
     return arrange(encoded(files), HW1, WORDS)
 
 
+def submissions(download):
+    """Each upload must read the same in a job as it does here."""
+    for upload in download.uploads:
+        submission, portable = upload.read(HW1, WORDS), upload.portable()
+        assert not portable or pickle.loads(pickle.dumps(portable)).read(HW1, WORDS) == submission
+        yield submission
+
+
 def students(path, **options):
-    download = read_download(path, HW1, WORDS, **options)
-    found = {submission.student: submission for submission in download}
+    download = read_download(path, HW1, **options)
+    found = {submission.student: submission for submission in submissions(download)}
     assert len(found) == len(download)
     return found
 

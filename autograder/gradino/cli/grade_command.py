@@ -63,15 +63,13 @@ def grade(
         start,
     )
     from gradino.publish.terminal import print_summary, say, say_list
-    from gradino.words import Words
 
     # A bad list is refused before the wait.
     lists = [read_class_list(given) for given in (roster, worksheet) if given]
     listed = lists[0] if roster else stored_roster(out)
     refuse_to_mix(out, path)
     people = listed.people if listed else []
-    words = Words(lang, assignment.texts)
-    download = read_download(path, assignment, words, layout, [out], people)
+    download = read_download(path, assignment, layout, [out], people)
     refuse_other_numbers(out, download.site, download.is_from_lms)
     say(f"Found: {download.kind}. Students: {len(download)}.")
     with Grader(course, assignment, lang, workers=workers) as judge:
@@ -91,7 +89,7 @@ def grade(
 
         run = Run(judge, out, advance)
         with bar, closed_to_workers(judge, path, out):
-            run.grade(download, jobs or cores(), scheduler)
+            run.grade(download.uploads, jobs or cores(), scheduler)
     say(f"Graded now: {run.graded}. Unchanged since the last run: {run.unchanged}.")
     for layers in sorted(run.protection):
         say(*_protection(layers))

@@ -33,6 +33,9 @@ class Sample:
             self._compared[key] = agree(one, other, probe, part)
         return self._compared[key]
 
+    def _is_right(self, outcome: Outcome, probe: Probe, part: int | None = None) -> bool:
+        return self._agree(outcome, probe.expected, probe, part)
+
     def matches(self, variants: list[Variant]) -> list[Variant]:
         """At most one mistake in the values, and one in the input that must be refused."""
         found = []
@@ -60,7 +63,7 @@ class Sample:
         for probe, theirs in zip(self.probes, variant.outcomes, strict=True):
             if not isinstance(probe.expected, Returned):
                 ways |= {"accepted"} if isinstance(theirs, Returned) else set()
-            elif not self._agree(theirs, probe.expected, probe, None):
+            elif not self._is_right(theirs, probe):
                 ways.add("values" if isinstance(theirs, Returned) else "raised")
         return ways
 
@@ -76,8 +79,8 @@ class Sample:
             return False
         if not all(self._agree(own, theirs, probe, part) for probe, own, theirs in compared):
             return False
-        if any(not self._agree(theirs, probe.expected, probe, part) for probe, _, theirs in returning):
-            return any(not self._agree(own, probe.expected, probe, part) for probe, own, _ in compared)
+        if any(not self._is_right(theirs, probe, part) for probe, _, theirs in returning):
+            return any(not self._is_right(own, probe, part) for probe, own, _ in compared)
         # The variant's only fault is that it raises: the student's must raise just where it does.
         same_places = all(_end_alike(own, theirs) for _, own, theirs in rows)
         return same_places and len(returning) < len(rows)
@@ -90,7 +93,9 @@ class Sample:
                 unlike += 1
                 if (_ALIKE_PER_UNLIKE + 1) * unlike > len(rows):
                     return False
-            elif isinstance(own, Returned) and not self._agree(own, probe.expected, probe, variant.part):
+            elif isinstance(own, Returned) and not self._agree(
+                own, probe.expected, probe, variant.part
+            ):
                 alike += not _overflows(own.value)
         return alike >= max(_ENOUGH_ALIKE, _ALIKE_PER_UNLIKE * unlike)
 
@@ -100,13 +105,15 @@ class Sample:
         return (
             any(isinstance(theirs, Returned) for _, _, theirs in invalid)
             and all(self._agree(own, theirs, probe, variant.part) for probe, own, theirs in invalid)
-            and all(self._agree(theirs, probe.expected, probe, None) for probe, _, theirs in valid)
+            and all(self._is_right(theirs, probe) for probe, _, theirs in valid)
         )
 
     def checks_unlike(self, variant: Variant) -> set[object]:
         """The items of the checks on which the function does not do what the variant does."""
         rows = zip(self.probes, self.outcomes, variant.outcomes, strict=True)
-        return {p.check.item for p, own, theirs in rows if not self._agree(own, theirs, p, variant.part)}
+        return {
+            p.check.item for p, own, theirs in rows if not self._agree(own, theirs, p, variant.part)
+        }
 
     def is_misshapen(self, variant: Variant | None) -> bool:
         """Whether each value in a wrong shape is otherwise right, or otherwise the variant's."""
@@ -124,7 +131,7 @@ class Sample:
 
     def is_mostly_right(self) -> bool:
         rows = zip(self.probes, self.outcomes, strict=True)
-        return 2 * sum(self._agree(own, p.expected, p, None) for p, own in rows) > len(self.probes)
+        return 2 * sum(self._is_right(own, p) for p, own in rows) > len(self.probes)
 
     def has_another_part_wrong(self, matched: list[Variant]) -> bool:
         return not all(map(self._matches_whole, matched))

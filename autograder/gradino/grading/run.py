@@ -4,16 +4,29 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol, Self
 
 from gradino import output
+from gradino.assignment import Assignment
 from gradino.grading.grader import Grader
 from gradino.grading.pool import on_every_core
 from gradino.result import Result
 from gradino.stored import DamagedRecord
 from gradino.submission import Submission
+from gradino.words import Words
 
 # In the `origin` of an earlier attempt while it is graded again: its folder.
 _ATTEMPT = "attempt_folder"
+
+
+class Upload(Protocol):
+    """One student's part of a download, as `lms` lists it."""
+
+    student: str
+
+    def read(self, assignment: Assignment, words: Words) -> Submission: ...
+
+    def portable(self) -> Self | None: ...
 
 
 @dataclass
@@ -29,39 +42,50 @@ class Run:
     _before: dict[str, str] = field(default_factory=dict)
 
     @output.file_errors()
-    def grade(self, submissions: Iterable[Submission], jobs: int, scheduler: str | None) -> None:
-        due = self._due(submissions)
+    def grade(self, uploads: Iterable[Upload], jobs: int, scheduler: str | None) -> None:
         if scheduler:
             from gradino.grading.cluster import on_dask
 
-            results = on_dask(self.judge, due, scheduler)
+            due = (submission for upload in uploads for submission in self._due(upload))
+            with contextlib.closing(on_dask(self.judge, due, scheduler)) as results:
+                for submission, result in results:
+                    self._finish(submission, result)
         else:
-            results = on_every_core(self.judge, Grader.grade, due, jobs)
-        with contextlib.closing(results):
-            for submission, result in results:
-                if folder := submission.origin.get(_ATTEMPT):
-                    self._store_attempt(Path(folder), result)
-                else:
-                    self.graded += 1
-                    self._store(submission, result)
+            work = (part for upload in uploads for part in self._for_a_job(upload))
+            with contextlib.closing(on_every_core(self.judge, _graded, work, jobs)) as answers:
+                for _, (submission, result) in answers:
+                    self._finish(submission, result)
 
-    def _due(self, submissions: Iterable[Submission]) -> Iterator[Submission]:
+    def _for_a_job(self, upload: Upload) -> Iterable[Upload | Submission]:
+        """With no result to compare it to, an upload is read by its job, and so parsed once."""
+        is_new = not Result.path(self.out, upload.student).exists()
+        if is_new and (portable := upload.portable()):
+            return [portable, *self._stale_attempts(upload.student)]
+        return self._due(upload)
+
+    def _due(self, upload: Upload) -> Iterator[Submission]:
         """All that needs the judge. The rest is dealt with on the way."""
-        for submission in submissions:
-            old = self._stored(submission.student)
-            new = self.judge.blank(submission)
-            if old and self._is_resubmission(submission, old, new):
-                output.keep_attempt(self.out, old)
-            if old and self._stands(old, new) and not submission.problem:
-                self._refresh(submission, old, new)
+        submission = upload.read(self.judge.assignment, self.judge.words)
+        old, new = self._stored(submission.student), self.judge.blank(submission)
+        if old and self._is_resubmission(submission, old, new):
+            output.keep_attempt(self.out, old)
+        if old and self._stands(old, new) and not submission.problem:
+            self._refresh(submission, old, new)
+        else:
+            if old:
+                self._before[old.student] = _outcome(old)
+            if output.INTAKE_ERROR in submission.origin:
+                self._finish(*_graded(self.judge, submission))
             else:
-                if old:
-                    self._before[old.student] = _outcome(old)
-                if output.INTAKE_ERROR in submission.origin:
-                    self._store_intake_error(submission)
-                else:
-                    yield submission
-            yield from self._stale_attempts(submission.student)
+                yield submission
+        yield from self._stale_attempts(submission.student)
+
+    def _finish(self, submission: Submission, result: Result) -> None:
+        if folder := submission.origin.get(_ATTEMPT):
+            self._store_attempt(Path(folder), result)
+        else:
+            self.graded += 1
+            self._store(submission, result)
 
     def _stored(self, student: str) -> Result | None:
         try:
@@ -109,13 +133,6 @@ class Run:
             result = replace(result, origin=old.origin, submitted_at=old.submitted_at)
             output.save_attempt(folder, result)
 
-    def _store_intake_error(self, submission: Submission) -> None:
-        origin = dict(submission.origin)
-        error = origin.pop(output.INTAKE_ERROR)
-        submission = replace(submission, origin=origin)
-        self.graded += 1
-        self._store(submission, self.judge.fault(submission, error))
-
     def _store(self, submission: Submission, result: Result) -> None:
         output.write_sources(self.out, submission)
         result.save(self.out)
@@ -127,6 +144,15 @@ class Run:
         if result.protection:
             self.protection.add(tuple(result.protection))
         self.advance()
+
+
+def _graded(judge: Grader, work: Upload | Submission) -> tuple[Submission, Result]:
+    submission = work if isinstance(work, Submission) else work.read(judge.assignment, judge.words)
+    origin = dict(submission.origin)
+    if error := origin.pop(output.INTAKE_ERROR, None):
+        submission = replace(submission, origin=origin)
+        return submission, judge.fault(submission, error)
+    return submission, judge.grade(submission)
 
 
 def _stamp(result: Result) -> tuple[str, ...]:

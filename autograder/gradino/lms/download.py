@@ -1,12 +1,11 @@
-"""From the path given to `gradino grade` to one `Submission` for each student in it."""
+"""From the path given to `gradino grade` to one `Upload` for each student in it."""
 
 import io
 import re
-import traceback
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -24,7 +23,6 @@ from gradino.intake.entries import (
     is_archive,
     tidy,
 )
-from gradino.intake.program import read_entries
 from gradino.intake.unpack import MAX_NESTING
 from gradino.lms.bulk import lms_uploads
 from gradino.lms.layout import guess_layout, holders
@@ -40,26 +38,21 @@ from gradino.lms.uploads import (
     separate_namesakes,
     top_level,
 )
-from gradino.output import INTAKE_ERROR
-from gradino.submission import Submission
 from gradino.words import Words
 
 ONE, CLASS, CLONES = "one submission", "one entry per student", "git clones"
 
 _NAMES_A_CLASS = re.compile(r"class|submissions|students|download|consegne|studenti", re.IGNORECASE)
-_ONLINE = {"onlinetext.html", "onlinelink.html"}
 # In a folder with no more entries than this, one of them may be the real download.
 _FEW = 8
 
 
 @dataclass
 class Download:
-    """Iterating reads one student at a time. `warnings` are for staff."""
+    """`warnings` are for staff."""
 
     kind: str
     uploads: list[Upload]
-    assignment: Assignment
-    words: Words
     warnings: list[str] = field(default_factory=list)
     site: Site | None = None  # if `gradino pull` made the folder
 
@@ -70,33 +63,10 @@ class Download:
     def __len__(self) -> int:
         return len(self.uploads)
 
-    def __iter__(self) -> Iterator[Submission]:
-        return map(self._read, self.uploads)
-
-    def _read(self, upload: Upload) -> Submission:
-        origin = upload.origin
-        try:
-            submission = read_entries(upload.entries, self.assignment, self.words, upload.student)
-        except Exception:  # a fault of ours costs only this student
-            submission = Submission(upload.student)
-            origin = origin | {INTAKE_ERROR: traceback.format_exc()}
-        files = {entry.path for entry in upload.entries if entry.path}
-        notes = (
-            [self.words("intake.online_text")] if files and files <= _ONLINE else submission.notes
-        )
-        return replace(
-            submission,
-            name=upload.name,
-            notes=[*notes, *_notes_on_identity(upload, self.words)],
-            submitted_at=upload.submitted_at,
-            origin=origin,
-        )
-
 
 def read_download(
     path: Path,
     assignment: Assignment,
-    words: Words,
     layout: str | None = None,
     exclude: Iterable[Path] = (),
     people: Sequence[Person] = (),
@@ -106,29 +76,29 @@ def read_download(
     `people`, from a class list, settle a name that can be read in two ways.
     """
     if path.is_dir() and layout != "one" and (site := Site.load(path)):
-        return _pulled(path, site, assignment, words)
+        return _pulled(path, site)
     name = composed(tidy(path.resolve().name))
     entries, as_one = _open(path, exclude)
     found = None
     if entries is not None and path.is_dir() and "_assignsubmission_" in name:
         # One student's folder out of a Moodle download keeps that student's id.
         inner = [entry.renamed(f"{name}/{entry.path}") for entry in entries]
-        found = _Search(assignment, words, path, people).lms({name: inner})
+        found = _Search(assignment, path, people).lms({name: inner})
     elif layout != "one" and entries is not None:
         level = top_level(entries)
         # A folder with one entry in it is a class of one; a zip with one is a wrapped submission.
         is_class = bool(_NAMES_A_CLASS.search(name)) or (path.is_dir() and len(level) == 1)
-        found = _Search(assignment, words, path, people).find(level, layout, is_class)
+        found = _Search(assignment, path, people).find(level, layout, is_class)
     elif layout == "class":
         raise InputError(f"{path} is a single file, so it cannot hold a class.")
     if found is None:
         student = name if path.is_dir() else id_of_file(name)
-        return Download(ONE, [Upload(student, name, as_one)], assignment, words)
+        return Download(ONE, [Upload(student, name, as_one)])
     if not found.uploads:
         raise InputError(f"{path} holds no submissions.")
     separate_namesakes(found.uploads)
     english = Words()
-    found.warnings += [note for u in found.uploads for note in _notes_on_identity(u, english)]
+    found.warnings += [note for u in found.uploads for note in u.notes_on_identity(english)]
     found.warnings += [
         f"{upload.label} may be of Canvas's user {upload.origin['may_be']}, so it is nobody's yet. "
         "Give Canvas's gradebook as --roster, or take the number that is no id out of the name."
@@ -138,10 +108,10 @@ def read_download(
     return found
 
 
-def _pulled(path: Path, site: Site, assignment: Assignment, words: Words) -> Download:
+def _pulled(path: Path, site: Site) -> Download:
     if (path / "results").is_dir():
         raise InputError(f"{path} is an output folder: grade the one that `gradino pull` wrote.")
-    found = Download(f"pulled from {product(site.lms)}", [], assignment, words, site=site)
+    found = Download(f"pulled from {product(site.lms)}", [], site=site)
     for member in (member for member in site.members if member.folder):
         if not (folder := path / Path(member.folder).name).is_dir():
             found.warnings.append(f"{folder} is missing: run `gradino pull` again.")
@@ -153,13 +123,6 @@ def _pulled(path: Path, site: Site, assignment: Assignment, words: Words) -> Dow
     if not found.uploads:
         raise InputError(f"{path} holds no submissions: run `gradino pull` again.")
     return found
-
-
-def _notes_on_identity(upload: Upload, words: Words) -> Iterator[str]:
-    if upload.is_stray:
-        yield words("intake.unknown_entry", file=upload.label)
-    if upload.shared_id:
-        yield words("intake.shared_id", id=upload.shared_id, student=upload.student)
 
 
 def _open(path: Path, exclude: Iterable[Path]) -> tuple[list[Entry] | None, list[Entry]]:
@@ -201,7 +164,6 @@ class _Search:
     """Looks for the level at which the students are, below any wrapping folders and zips."""
 
     assignment: Assignment
-    words: Words
     path: Path
     people: Sequence[Person]
 
@@ -219,13 +181,13 @@ class _Search:
 
     def lms(self, level: Level) -> Download | None:
         found = lms_uploads(level, self.assignment, self.people)
-        return Download(*found, self.assignment, self.words) if found else None
+        return Download(*found) if found else None
 
     def _plain(self, level: Level) -> Download:
         uploads = [plain_upload(name, entries) for name, entries in level.items()]
         clones = sum(any(e.path.partition("/")[0] == ".git" for e in u.entries) for u in uploads)
         kind = CLONES if 2 * clones > len(uploads) else CLASS
-        return Download(kind, uploads, self.assignment, self.words)
+        return Download(kind, uploads)
 
     def _wrapped(self, level: Level, layout: str | None) -> Download | None:
         """The class inside one of a few entries, such as a download beside its worksheet."""

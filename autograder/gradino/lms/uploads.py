@@ -1,11 +1,24 @@
 """Which entries of a download belong to which student."""
 
+import traceback
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
+from typing import Self
 
-from gradino.intake.entries import Entry, composed, without_archive_suffix
+from gradino.assignment import Assignment
+from gradino.intake.entries import MB, Entry, Refused, composed, without_archive_suffix
 from gradino.intake.litter import is_litter
+from gradino.intake.program import read_entries
+from gradino.output import INTAKE_ERROR
+from gradino.submission import Submission
+from gradino.words import Words
+
+_ONLINE = {"onlinetext.html", "onlinelink.html"}
+# Several uploads wait in memory for each job, so only small ones may.
+_PORTABLE_BYTES, _PORTABLE_ENTRIES = 2 * MB, 200
 
 # What a folder holds directly, by name. Each has its own entries, with paths from that folder.
 Level = dict[str, list[Entry]]
@@ -25,6 +38,40 @@ class Upload:
     # It lies in an LMS download, but is not named as that LMS names things.
     is_stray: bool = False
     shared_id: str = ""
+
+    def read(self, assignment: Assignment, words: Words) -> Submission:
+        origin = self.origin
+        try:
+            submission = read_entries(self.entries, assignment, words, self.student)
+        except Exception:  # a fault of ours costs only this student
+            submission = Submission(self.student)
+            origin = origin | {INTAKE_ERROR: traceback.format_exc()}
+        files = {entry.path for entry in self.entries if entry.path}
+        notes = [words("intake.online_text")] if files and files <= _ONLINE else submission.notes
+        return replace(
+            submission,
+            name=self.name,
+            notes=[*notes, *self.notes_on_identity(words)],
+            submitted_at=self.submitted_at,
+            origin=origin,
+        )
+
+    def notes_on_identity(self, words: Words) -> Iterator[str]:
+        if self.is_stray:
+            yield words("intake.unknown_entry", file=self.label)
+        if self.shared_id:
+            yield words("intake.shared_id", id=self.shared_id, student=self.student)
+
+    def portable(self) -> Self | None:
+        """A copy that another process can read, unless the upload is large or will not open."""
+        size = sum(entry.size for entry in self.entries)
+        if size > _PORTABLE_BYTES or len(self.entries) > _PORTABLE_ENTRIES:
+            return None
+        try:
+            entries = [replace(entry, read=partial(bytes, entry.read())) for entry in self.entries]
+        except Refused:
+            return None
+        return replace(self, entries=entries)
 
 
 def top_level(entries: list[Entry]) -> Level:

@@ -61,7 +61,7 @@ class Worker:
     def _set_up(self, setup: Setup) -> tuple[int, list[str]]:
         """No student code has run yet, so whatever fails here is a fault of ours."""
         try:
-            self._send(wire.encode(["setup", marshal.dumps(setup)]))
+            self._send(wire.encode(["setup", marshal.dumps({**setup})]))
             reply = self._receive(lambda ref: ref)[0]
         except _Stop:
             reply = ["failed", "it died"]

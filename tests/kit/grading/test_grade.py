@@ -13,16 +13,13 @@ from itertools import islice
 
 import psutil
 import pytest
-from marking import COURSE, HALF_GRADIENT, command, gradino, write_class
+from marking import COURSE, HALF_GRADIENT, HW1, command, gradino, write_class
 
 from gradino.course import Course
 from gradino.grading.grader import Grader
 from gradino.grading.run import Run
 from gradino.lms.download import read_download
-from gradino.output import INTAKE_ERROR
 from gradino.result import Result
-from gradino.submission import Submission
-from gradino.words import Words
 
 HALF = {"gradient.py": HALF_GRADIENT}
 CLASS = {f"s{n:02}": HALF if n % 3 == 0 else {} for n in range(24)}
@@ -110,19 +107,38 @@ def test_a_handout_decides_no_grade_and_a_hint_does(tmp_path):
     assert Course(tmp_path).fingerprint("hw1") != before
 
 
-def test_a_run_keeps_reviews_redoes_the_provisional_and_stores_a_fault_of_intake(graded, tmp_path):
-    assignment = COURSE.assignment("hw1")
-    kept, redone = islice(read_download(graded[0], assignment, Words()), 2)
+def test_a_run_keeps_reviews_and_redoes_the_provisional(graded, tmp_path):
+    kept, redone = read_download(graded[0], HW1).uploads[:2]
     replace(graded[1]["s00"], review=["Look."]).save(tmp_path)
     replace(graded[1]["s01"], provisional=True, score=0).save(tmp_path)
-    failed = Submission("odd", origin={INTAKE_ERROR: "Traceback\nRecursionError"})
-    with Grader(COURSE, assignment) as judge:
+    with Grader(COURSE, HW1) as judge:
         run = Run(judge, tmp_path)
-        run.grade([replace(kept, name="Ada"), redone, failed], 1, None)
+        run.grade([replace(kept, name="Ada"), redone], 1, None)
     found = results(tmp_path)
     assert (found["s00"].review, found["s00"].name, run.unchanged) == (["Look."], "Ada", 1)
     assert found["s01"] == graded[1]["s01"]
-    assert (found["odd"].status, run.faults) == ("grader_error", ["odd: RecursionError"])
+
+
+def test_a_fault_of_intake_is_stored_in_a_first_run_and_in_the_next(graded, tmp_path, monkeypatch):
+    def fail(*args):
+        raise RecursionError
+
+    monkeypatch.setattr("gradino.lms.uploads.read_entries", fail)
+    with Grader(COURSE, HW1) as judge:
+        for _ in range(2):
+            run = Run(judge, tmp_path)
+            run.grade(read_download(graded[0], HW1).uploads[:1], 1, None)
+            [stored] = results(tmp_path).values()
+            assert (stored.status, stored.origin) == ("grader_error", {})
+            assert run.faults == ["s00: RecursionError"]
+
+
+def test_jobs_grade_a_zip_as_one_process_does_whoever_reads_each_upload(graded, tmp_path):
+    folder = write_class(tmp_path / "class", dict(islice(CLASS.items(), 6)))
+    (folder / "s03/scan.pdf").write_bytes(bytes(3_000_000))
+    download = shutil.make_archive(folder, "zip", folder)
+    gradino("grade", "hw1", download, "--out", tmp_path / "out", "--jobs", 2)
+    assert results(tmp_path / "out") == {s: graded[1][s] for s in islice(CLASS, 6)}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

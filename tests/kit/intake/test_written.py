@@ -104,9 +104,9 @@ def test_written_answers_alone_are_a_submission(course, tmp_path):
     assert (damaged.problem, damaged.written) == ("needs_review", {"why": ANSWER})
     [doubt] = read(course, {"why.md": ANSWER, "code.png": "x"}, code=False).doubts
     assert "code.png" in doubt.reason
-    [alone] = read_download(
-        write(tmp_path / "ada", {"why.md": ANSWER}), course.assignment("lab"), Words()
-    )
+    lab = course.assignment("lab")
+    [upload] = read_download(write(tmp_path / "ada", {"why.md": ANSWER}), lab).uploads
+    alone = upload.read(lab, Words())
     assert (alone.student, alone.written) == ("ada", {"why": ANSWER})
 
 

@@ -11,11 +11,11 @@ from intake_samples import (
     PREDICT,
     SOLVED,
     STUBS,
-    WORDS,
     author,
     notebook,
     signed,
     students,
+    submissions,
     tarred,
     under,
     write,
@@ -154,9 +154,9 @@ def test_an_entry_for_each_student(downloaded):
 
 def test_git_clones(tmp_path):
     files = ADA | BOB | {"ada/.git/HEAD": "", "bob/.git/HEAD": ""}
-    download = read_download(write(tmp_path, files), HW1, WORDS)
+    download = read_download(write(tmp_path, files), HW1)
     assert download.kind == "git clones"
-    assert [(s.program, s.submitted_at) for s in download] == [(CLEAN, None)] * 2
+    assert [(s.program, s.submitted_at) for s in submissions(download)] == [(CLEAN, None)] * 2
 
 
 def test_a_hostile_entry_is_refused_for_that_student_alone(tmp_path):
@@ -170,15 +170,15 @@ def test_namesakes_keep_ids_of_their_own(tmp_path):
     files = {"ada.zip": zipped(signed("zip"))}
     for name in ("ada", "Ada", "zoë", "zoe\u0308"):
         files |= under(f"{name}/", signed(name))
-    download = read_download(write(tmp_path, {"x.zip": zipped(files)}) / "x.zip", HW1, WORDS)
-    assert {s.student: author(s) for s in download} == {
+    download = read_download(write(tmp_path, {"x.zip": zipped(files)}) / "x.zip", HW1)
+    assert {s.student: author(s) for s in submissions(download)} == {
         "Ada": "Ada",
         "ada~2": "ada",
         "ada.zip": "zip",
         "zoë": "zoe\u0308",
         "zoë~2": "zoë",
     }
-    assert download.warnings == [submission.notes[-1] for submission in download]
+    assert download.warnings == [submission.notes[-1] for submission in submissions(download)]
 
 
 # What the folder `x` holds, and the students in it.
@@ -269,7 +269,14 @@ def test_an_unusable_path_is_an_input_error(files, name, cause, tmp_path):
 
 
 def test_a_student_is_read_only_when_reached(tmp_path):
-    download = iter(read_download(write(tmp_path, ADA | BOB), HW1, WORDS))
+    download = submissions(read_download(write(tmp_path, ADA | BOB), HW1))
     next(download)
     (tmp_path / "bob" / "mse.py").unlink()
     assert "mse.py cannot be read" in next(download).notes[0]
+
+
+def test_only_a_small_upload_waits_in_memory_for_a_job(tmp_path):
+    files = ADA | BOB | {"bob/scan.pdf": bytes(3_000_000)}
+    ada, bob = read_download(write(tmp_path, files), HW1).uploads
+    assert ada.portable()
+    assert not bob.portable()

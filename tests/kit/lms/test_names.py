@@ -5,7 +5,7 @@ from classroom import Classroom
 from intake_samples import HW1, MSE, WORDS, write
 
 from gradino.errors import InputError
-from gradino.lms import download, layout
+from gradino.lms import layout, uploads
 from gradino.lms.class_list import read_class_list
 from gradino.lms.download import read_download
 from gradino.lms.people import Person
@@ -54,7 +54,7 @@ def exported(room, gradebook=GRADEBOOK):
     ],
 )
 def test_a_canvas_name_is_settled_or_asked_about(tmp_path, names, people, student):
-    found = read_download(write(tmp_path, dict.fromkeys(names, MSE)), HW1, WORDS, people=people)
+    found = read_download(write(tmp_path, dict.fromkeys(names, MSE)), HW1, people=people)
     ids = {upload.student for upload in found.uploads} - {"77"}
     assert ids == {student or "group_2_4244_907_mse"}
     assert any("user 2 or 4244" in warning for warning in found.warnings) == (student is None)
@@ -118,6 +118,7 @@ def test_a_fault_in_intake_costs_one_student(tmp_path, monkeypatch):
         return read
 
     monkeypatch.setattr(layout, "unpack", failing(layout.unpack))
-    monkeypatch.setattr(download, "read_entries", failing(download.read_entries))
-    found = read_download(write(tmp_path, {"ada/odd.py": MSE, "bob/mse.py": MSE}), HW1, WORDS)
-    assert {one.student: INTAKE_ERROR in one.origin for one in found} == {"ada": True, "bob": False}
+    monkeypatch.setattr(uploads, "read_entries", failing(uploads.read_entries))
+    found = read_download(write(tmp_path, {"ada/odd.py": MSE, "bob/mse.py": MSE}), HW1)
+    failed = {one.student: INTAKE_ERROR in one.read(HW1, WORDS).origin for one in found.uploads}
+    assert failed == {"ada": True, "bob": False}

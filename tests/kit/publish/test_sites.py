@@ -58,9 +58,10 @@ def room(tmp_path):
 def pull(site, room):
     """Pull, and give each student the score that their file states."""
     call("pull", site.address, "--out", room.folder / "pulled")
-    download = read_download(room.folder / "pulled", assignment(room.folder), Words())
+    download = read_download(room.folder / "pulled", assignment(room.folder))
     keep_site(room.out, download.site)
-    for one in download:
+    for upload in download.uploads:
+        one = upload.read(assignment(room.folder), Words())
         score = int(one.program.files["mse.py"].split()[-1])
         room.add(
             one.student,
@@ -249,8 +250,9 @@ def test_a_file_name_stays_inside_the_folder_and_a_failed_file_costs_one_student
     assert [path.relative_to(room.folder).parts[1][:3] for path in room.folder.rglob("up.py")] == [
         "Ada"
     ]
-    download = read_download(room.folder / "pulled", assignment(room.folder), Words())
-    assert ([one.student for one in download], len(download.warnings)) == (["1", "3", "4"], 1)
+    download = read_download(room.folder / "pulled", assignment(room.folder))
+    assert [one.student for one in download.uploads] == ["1", "3", "4"]
+    assert len(download.warnings) == 1
 
 
 @only_moodle
