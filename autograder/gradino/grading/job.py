@@ -8,17 +8,46 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import cache, partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from gradino.errors import GradinoError
 from gradino.grading.grader import Grader
+from gradino.worker.workers import Workers
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+
+_FORKS = sys.platform == "linux" and hasattr(os, "fork")
+
+
+@contextlib.contextmanager
+def started(
+    grader: Grader, task: Callable[[Grader, Item], Answer], cores: Sequence[int | None]
+) -> Iterator[list["Job[Item, Answer]"]]:
+    """A job for each of `cores`, of which None is any core."""
+    with contextlib.ExitStack() as stack:
+        if _FORKS:
+            # A job inherits the suites, and needs workers of its own. Those start up meanwhile.
+            own = [stack.enter_context(closing(grader.workers.give_away(core))) for core in cores]
+            grader.prepare()
+            graders = [partial(_with_workers, grader, workers) for workers in own]
+        else:
+            recipe = grader.course, grader.assignment, grader.words.lang, grader.seed
+            graders = [partial(Grader, *recipe)] * len(cores)
+        yield [
+            stack.enter_context(closing(Job(get_grader, task, core)))
+            for get_grader, core in zip(graders, cores, strict=True)
+        ]
+
+
+def _with_workers(grader: Grader, workers: Workers) -> Grader:
+    grader.workers.take_over(workers)
+    return grader
 
 
 class Job(Generic[Item, Answer]):
@@ -28,17 +57,16 @@ class Job(Generic[Item, Answer]):
     """
 
     def __init__(
-        self, grader: Grader, task: Callable[[Grader, Item], Answer], core: int | None
+        self,
+        get_grader: Callable[[], Grader],
+        task: Callable[[Grader, Item], Answer],
+        core: int | None,
     ) -> None:
         self._pipe, theirs = multiprocessing.Pipe()
-        self._process: BaseProcess
-        if sys.platform == "linux" and hasattr(os, "fork"):
-            args = theirs, lambda: grader, task, core
-            self._process = multiprocessing.get_context("fork").Process(target=_serve, args=args)
-        else:
-            recipe = grader.course, grader.assignment, grader.words.lang, grader.seed
-            args = theirs, partial(Grader, *recipe), task, core
-            self._process = multiprocessing.get_context("spawn").Process(target=_serve, args=args)
+        context: Any = multiprocessing.get_context("fork" if _FORKS else "spawn")
+        self._process: BaseProcess = context.Process(
+            target=_serve, args=(theirs, get_grader, task, core)
+        )
         with theirs:
             self._process.start()
 

@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from itertools import chain, islice
 from queue import SimpleQueue
 from typing import TypeVar
 
 from gradino.grading.grader import Grader
-from gradino.grading.job import Job
+from gradino.grading.job import Job, started
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -45,9 +45,6 @@ def on_every_core(
         yield from ((item, task(grader, item)) for item in chain(first, waiting))
         return
     jobs = min(jobs, len(first))
-    # A forked process inherits the collected suites, but must start workers of its own.
-    grader.prepare()
-    grader.close()
     idle: SimpleQueue[Job[Item, Answer]] = SimpleQueue()
 
     def ask(item: Item) -> Answer:
@@ -60,16 +57,16 @@ def on_every_core(
     threads = ThreadPoolExecutor(jobs)
     with ExitStack() as stack:
         stack.callback(threads.shutdown, cancel_futures=True)  # last, when no job is left to await
-        for core in _own_cores(jobs):
-            idle.put(stack.enter_context(closing(Job(grader, task, core))))
+        for job in stack.enter_context(started(grader, task, _own_cores(jobs))):
+            idle.put(job)
         futures = as_they_finish(
             lambda item: threads.submit(ask, item), chain(first, waiting), 4 * jobs
         )
         yield from ((item, future.result()) for item, future in futures)
 
 
-def _own_cores(jobs: int) -> Iterable[int | None]:
+def _own_cores(jobs: int) -> list[int | None]:
     """A core for each job, if they are as many. Otherwise jobs must be free to find an idle one."""
     if sys.platform == "linux" and jobs == cores():
-        return os.sched_getaffinity(0)
+        return [*os.sched_getaffinity(0)]
     return [None] * jobs

@@ -72,6 +72,12 @@ class Launcher:
         except OSError as error:
             raise WorkerFault(f"Cannot start a worker: {error}") from error
 
+    def keep_to(self, core: int) -> None:
+        """For the workers that it forks from now on."""
+        if sys.platform == "linux" and self._control is not None:
+            with contextlib.suppress(OSError):  # a container may refuse
+                os.sched_setaffinity(self._parent.pid, [core])
+
     def close(self) -> None:
         if self._control is not None:
             self._control.close()

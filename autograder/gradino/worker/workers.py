@@ -1,6 +1,8 @@
 """The processes from which an assignment's workers start."""
 
+import copy
 from collections.abc import Collection
+from typing import Self
 
 from gradino.assignment import Assignment
 from gradino.worker import libraries
@@ -26,6 +28,18 @@ class Workers:
             memory_mb = self.assignment.limits.memory_mb
             self._launchers[key] = Launcher(list(key), memory_mb, self._data)
         return self._launchers[key]
+
+    def give_away(self, core: int | None) -> Self:
+        """The processes that are running, or new ones, for a forked judge to `take_over`."""
+        self.launcher()
+        given, self._launchers = copy.copy(self), {}
+        if core is not None:
+            for launcher in given._launchers.values():
+                launcher.keep_to(core)
+        return given
+
+    def take_over(self, given: Self) -> None:
+        self._launchers = given._launchers
 
     def note(self, layers: list[str]) -> None:
         self.protection = [layer for layer in self.protection or layers if layer in layers]
