@@ -37,6 +37,10 @@ class Verdict:
         return [run for run in self.runs if run.passed]
 
     @property
+    def was_stopped(self) -> bool:
+        return any(isinstance(call.outcome, Stopped) for run in self.runs for call in run.calls)
+
+    @property
     def merit(self) -> tuple[float, int]:
         return sum(run.check.points for run in self.passes), len(self.passes)
 
@@ -60,24 +64,25 @@ class Judge:
     def _best_attempt(self, name: str) -> Verdict:
         was_used = self._session.is_used
         first = best = self._attempt(name, Terms(dict(self._faulty), deadline=self._deadline))
-        for terms in self._second_chances(first, was_used):
-            if not best.failures:
-                break
-            self._session.close()
+        for terms in self._second_chances(first, was_used) if first.failures else ():
+            if self._session.may_keep_state:
+                self._session.close()
             if self._runs_into_a_helpers_loop(name, terms):
                 continue
             other = self._attempt(name, terms)
             is_as_good = other.merit == best.merit and terms is first.terms  # and is clean
             if not other.failures or is_as_good or (other.merit > best.merit and not best.blocked):
                 best = other
+            if not best.failures:
+                break
         return best
 
     def _second_chances(self, first: Verdict, was_used: bool) -> Iterator[Terms]:
-        """The attempts that a failed function still gets, each in a clean worker."""
+        """The attempts that a failed function still gets, each as in a clean worker."""
         if first.name in self._suite.suite.assignment.values:
             return  # for an answer, that would be a second guess
         # An earlier call may have left the worker in a mess.
-        if was_used:
+        if was_used and (first.was_stopped or self._session.may_keep_state):
             yield first.terms
         # The student may have made up for the fault of some helpers, or have others by that name.
         helpers = first.stood_in

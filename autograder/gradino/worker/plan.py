@@ -21,12 +21,16 @@ from gradino.starter import starter_code
 from gradino.statements import needed_in
 from gradino.stubs import StarterCode
 from gradino.submission import Program
+from gradino.worker.stateless import is_stateless
 from gradino.worker.steps import Plan, Script, Step
 
 _DEFINITION = IMPORTS | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | Broken
 
 
-def plan_for(program: Program, assignment: Assignment) -> Plan:
+def _what_runs(
+    program: Program, assignment: Assignment
+) -> tuple[dict[str, list[Statement]], set[str]]:
+    """The statements of each file that a worker runs, and the packages that they may use."""
     bodies = {file: on_import(text, program.homes) for file, text in program.files.items()}
     everything = [statement for body in bodies.values() for statement in body]
     unsure = {s for s in everything if not (_is_always_run(s) or _does_nothing(s))}
@@ -35,9 +39,19 @@ def plan_for(program: Program, assignment: Assignment) -> Plan:
     running = [s for s in everything if s not in unsure and not _does_nothing(s)]
     libraries = _libraries(running, program, assignment)
     is_run = {s for s in running if not _imports_only(s, {*assignment.packages} - libraries)}
+    return {file: [s for s in body if s in is_run] for file, body in bodies.items()}, libraries
+
+
+def may_keep_state(program: Program, assignment: Assignment) -> bool:
+    # In place of a missing function stands one exception, which keeps each call's traceback.
+    is_whole = all(name in program.homes for name in assignment.names)
+    return not (is_whole and is_stateless(program, _what_runs(program, assignment)[0]))
+
+
+def plan_for(program: Program, assignment: Assignment) -> Plan:
+    bodies, libraries = _what_runs(program, assignment)
     scripts, starter = {}, starter_code(assignment)
-    for file, body in bodies.items():
-        kept = [s for s in body if s in is_run]
+    for file, kept in bodies.items():
         answers = [name for name, home in program.homes.items() if home == file]
         shadows = _shadows(kept, answers, assignment, starter)
         with warnings.catch_warnings(action="ignore"):  # of Python's compiler, about odd code

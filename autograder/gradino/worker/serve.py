@@ -183,9 +183,10 @@ class Server:
                 required = as_required(self._stand_ins[name], function, list(args), kwargs)
                 if required is not None:
                     return self._ask(name, *required[0], **required[1])
-            result = function(*args, **kwargs)
-            self._surroundings.unpatch()
-            return result
+            try:
+                return function(*args, **kwargs)
+            finally:
+                self._surroundings.unpatch()
 
         return wrapper
 

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from gradino.starter import with_given
@@ -12,7 +13,7 @@ from gradino.submission import Program
 from gradino.worker import wire
 from gradino.worker.client import Worker
 from gradino.worker.outcomes import Outcome, Returned, Stopped
-from gradino.worker.plan import plan_for
+from gradino.worker.plan import may_keep_state, plan_for
 from gradino.worker.protocol import BATCH, COPY, LINES, Deprecation, Setup, Trial, pack_trial
 from gradino.worker.requests import Request, StandIn, Terms
 from gradino.worker.workers import Workers
@@ -66,6 +67,12 @@ class Session:
     def questions(self) -> int:
         """The trips made for stand-ins, for callbacks, and for operations on its objects."""
         return self._questions + (self._worker.questions if self._worker else 0)
+
+    @cached_property
+    def may_keep_state(self) -> bool:
+        """Whether a used worker may behave unlike a clean one."""
+        assignment = self.workers.assignment
+        return may_keep_state(with_given(self.program, assignment), assignment)
 
     def is_stuck(self, owner: str) -> bool:
         return self._limits_used[owner] >= STUCK_AFTER_LIMITS
