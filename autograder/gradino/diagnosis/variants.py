@@ -1,11 +1,9 @@
 """What each known mistake returns on the probes."""
 
 import contextlib
-import copy
 import functools
 import io
 import warnings
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from gradino.diagnosis.matching import GENERAL
 from gradino.diagnosis.probes import Probe, Variant
 from gradino.mistakes import Mistake
 from gradino.worker import wire
+from gradino.worker.arguments import copies
 from gradino.worker.outcomes import Outcome, Raised, Returned
 from gradino.worker.protocol import builtin_base
 
@@ -31,11 +30,7 @@ def try_mistakes(catalogue: list[Mistake], name: str, probes: list[Probe]) -> li
 
 
 def _outcome(mistake: Mistake, probe: Probe) -> Outcome:
-    def own(arg: Any) -> Any:
-        return arg if callable(arg) else copy.deepcopy(arg)
-
-    args = [own(arg) for arg in probe.request.args or []]
-    kwargs = {name: own(arg) for name, arg in probe.request.kwargs.items()}
+    args, kwargs = copies(probe.request.args or [], probe.request.kwargs)
     try:
         # Through the codec, so that it is what a worker would have sent.
         return _returned(wire.encode(mistake.code(*args, **kwargs)))

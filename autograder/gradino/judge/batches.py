@@ -19,12 +19,14 @@ from gradino.worker.requests import Request
 from gradino.worker.session import Attempt
 
 _RUNS_KEPT = 32  # for each check, so that memory does not grow with the class
+_CALL = wire.Bounds(header=16 << 10, blob=64 << 10)  # a larger one goes alone
 
 
 def frame_of(request: Request) -> bytes:
     """A call of a function as a batch takes it. Empty for any request that cannot go ahead."""
-    is_function = request.on is None and request.args is not None
-    return wire.small_frame([request.owner, request.args, request.kwargs]) if is_function else b""
+    if request.on is not None or request.args is None:
+        return b""
+    return wire.small_frame([request.owner, request.args, request.kwargs], bounds=_CALL)
 
 
 @dataclass

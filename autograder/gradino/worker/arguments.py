@@ -1,13 +1,27 @@
-"""Reading a student's call of their own function as a call of the required one."""
+"""The arguments of a call: copying them, and reading them as those of the required function."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
 
+from numpy import ndarray
+
 Arguments = tuple[list[Any], dict[str, Any]]
 
 _ANY = inspect.signature(lambda *args, **kwargs: None)
+
+
+def copies(args: list[Any], named: dict[str, Any]) -> Arguments:
+    """Arguments that one call may change without harm to the next."""
+    return [*map(_copy, args)], {name: _copy(value) for name, value in named.items()}
+
+
+def _copy(value: Any) -> Any:
+    if type(value) is ndarray:
+        return value.copy("K")
+    return value if isinstance(value, (int, float)) or callable(value) else copy.deepcopy(value)
 
 
 @functools.lru_cache(maxsize=64)

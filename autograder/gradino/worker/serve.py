@@ -1,6 +1,5 @@
 """The worker's loop: take a call, run the student's function, send back plain data."""
 
-import copy
 import functools
 import marshal
 import math
@@ -14,7 +13,7 @@ from typing import Any, NoReturn
 from numpy import float64, ndarray
 
 from gradino.worker import generators, wire
-from gradino.worker.arguments import Arguments, as_required
+from gradino.worker.arguments import as_required, copies
 from gradino.worker.editor import Editor
 from gradino.worker.loader import Loader
 from gradino.worker.objects import Objects
@@ -49,17 +48,6 @@ def serve(inbox: int, outbox: int, surroundings: Surroundings, layers: list[str]
         os._exit(OUT_OF_MEMORY)
     finally:
         os._exit(1)
-
-
-def _copies(args: list[Any], named: dict[str, Any]) -> Arguments:
-    """Arguments that one call may change without harm to the next."""
-
-    def own(value: Any) -> Any:
-        if type(value) is ndarray:
-            return value.copy()
-        return value if callable(value) else copy.deepcopy(value)
-
-    return [own(value) for value in args], {name: own(value) for name, value in named.items()}
 
 
 @functools.lru_cache(maxsize=256)
@@ -110,7 +98,7 @@ class Server:
         for trial in map(unpack_trial, trials):
             for name, args, kwargs in calls:
                 if len(trials) > 1:
-                    args, kwargs = _copies(args, kwargs)
+                    args, kwargs = copies(args, kwargs)
                 yield self._reply(None, name, args, kwargs, stand_ins, trial)
 
     def _reply(
@@ -169,6 +157,8 @@ class Server:
             return None
         if type(value) in generators.KINDS:  # it is there to be drawn from
             return None
+        if type(value) is list and {str, int}.issuperset(map(type, value)):  # such as labels
+            return [*value]
         try:
             return wire.encode(value, self._objects.refer)
         except wire.WireError:

@@ -73,10 +73,10 @@ def encode(value: Any, refer: Callable[[Any], Ref] = refuse, bounds: Bounds = TR
     return b"".join([LENGTHS.pack(len(header), encoder.size), header, *encoder.blobs])
 
 
-def small_frame(value: Any, refer: Callable[[Any], Ref] = refuse) -> bytes:
+def small_frame(value: Any, refer: Callable[[Any], Ref] = refuse, bounds: Bounds = SMALL) -> bytes:
     """Empty if the value is large, or holds a function or a handle that `refer` refuses."""
     try:
-        return encode(value, refer, SMALL)
+        return encode(value, refer, bounds)
     except WireError:
         return b""
 
