@@ -27,7 +27,7 @@ def credit_for(
     if left := diagnosis.repair.left:
         options.append((shares.get(1 + left.faults, 0), "mistakes_2"))
     share, reason = max(options, key=lambda option: option[0])
-    own = [m.share for m in catalogue if m.function == name and m.id in mistakes]
+    own = [m.share for id in mistakes for m in catalogue if (m.function, m.id) == (name, id)]
     had_the_idea = slips == 1 and diagnosis.repair.whole[0].kind in _SLIPS_OF_PYTHON
     if set_shares := [value for value in own if value is not None]:
         # The instructor's word on this mistake counts, however small the edit that mends it.
