@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from gradino.course import Course
@@ -91,3 +92,22 @@ def kill_one_job():
 def test_nothing_waits_for_the_rest_of_an_answer_that_was_cut_off(ending):
     command = [sys.executable, "-c", f"import test_pool; test_pool.{ending.__name__}()"]
     assert subprocess.run(command, cwd=Path(__file__).parent, timeout=60).returncode == 0
+
+
+def parent_of_its_workers(grader, item):
+    assert grader.passes(grader.model, "one_product")
+    parent = grader.workers.launcher()._parent.pid
+    return os.getpid(), (parent, os.sched_getaffinity(parent) == os.sched_getaffinity(0))
+
+
+@on_linux_cores
+def test_each_job_has_workers_of_its_own_on_its_core_and_none_outlasts_the_pool():
+    course = Course.builtin()
+    with Grader(course, course.assignment("hw0")) as grader:
+        answers = on_every_core(grader, parent_of_its_workers, range(4 * cores()), cores())
+        by_job = dict(answer for _, answer in answers)
+        parents = dict(by_job.values())
+        assert len(parents) == len(by_job) > 1
+        assert all(parents.values())
+        assert not any(map(psutil.pid_exists, parents))
+        assert parent_of_its_workers(grader, 0)[1][1]
