@@ -24,8 +24,10 @@ class Sample:
 
     probes: list[Probe]
     outcomes: list[Outcome]
-    # By the ids of outcomes, which last as long as the sample does. Most variants share theirs.
-    _compared: dict[tuple[int, int, Probe, int | None], bool] = field(default_factory=dict)
+    # By the ids of outcomes, which the sample and `Probes` keep alive. Most variants share theirs.
+    _compared: dict[tuple[int, int, Probe, int | None], bool] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     def _agree(self, one: Outcome, other: Outcome, probe: Probe, part: int | None) -> bool:
         key = id(one), id(other), probe, part

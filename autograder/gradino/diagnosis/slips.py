@@ -85,7 +85,7 @@ class Locator:
             return Repair()
 
     def _session_for(self, program: Program) -> contextlib.AbstractContextManager[Session]:
-        """Edits may spoil the student's own worker: a function that then fails gets a clean one."""
+        """Edits run in the student's own worker. The judge makes up for what they leave there."""
         if program is self._session.program:
             return contextlib.nullcontext(self._session)
         return contextlib.closing(self._session.beside(program))

@@ -87,12 +87,8 @@ class Trials:
             self._agrees[probe, reply] = verdict
         return self._agrees[probe, reply]
 
-    def run(self, check: Check, swaps: Swaps, notes_lines: bool = False) -> CheckRun:
-        terms = self._patiently(swaps, notes_lines)
-        if swaps and check.diagnose:
-            terms = replace(terms, share=min(terms.share, self._share_of(_PATIENT_SECONDS)))
-        attempt = self._session.attempt(terms)
-        return self._counted(self._suite_of[id(check.item)].suite.run(check, attempt))
+    def run(self, check: Check, swaps: Swaps) -> CheckRun:
+        return self._counted(self._run(check, swaps))
 
     def first_failure(self, swaps: Swaps) -> CheckRun | None:
         """None if this version passes every check."""
@@ -116,13 +112,20 @@ class Trials:
             return None
         if any(isinstance(call.outcome, Stopped) for call in found.calls) and not swaps:
             raise GaveUp  # the worker is gone, and with it all that it knew of the lines
-        run = self.run(found.check, swaps, notes_lines=True)
+        run = self._run(found.check, swaps, notes_lines=True)
+        lines = self._session.attempt(self._patiently(swaps)).lines_run(self.name)
+        self._counted(run)  # only now, since giving up would leave the lines for the next search
         own = [probe for probe in self._probes if probe.check.item is run.check.item]
         calls = [call for call in run.calls if call.request.name == self.name]
         probe = own[len(calls) - 1] if 0 < len(calls) <= len(own) else None
         is_last = bool(calls) and calls[-1] is run.calls[-1]
-        lines = self._session.attempt(self._patiently(swaps)).lines_run(self.name)
         return Failure(found if run.passed else run, probe if is_last else None, lines)
+
+    def _run(self, check: Check, swaps: Swaps, notes_lines: bool = False) -> CheckRun:
+        terms = self._patiently(swaps, notes_lines)
+        if swaps and check.diagnose:
+            terms = replace(terms, share=min(terms.share, self._share_of(_PATIENT_SECONDS)))
+        return self._suite_of[id(check.item)].suite.run(check, self._session.attempt(terms))
 
     def _share_of(self, seconds: float) -> float:
         return min(seconds / self._session.workers.assignment.limits.cpu_seconds, 1)

@@ -65,7 +65,7 @@ class Judge:
         was_used = self._session.is_used
         first = best = self._attempt(name, Terms(dict(self._faulty), deadline=self._deadline))
         for terms in self._second_chances(first, was_used) if first.failures else ():
-            if self._session.may_keep_state:
+            if self._session.may_keep_state:  # or it is as good as new, or a stop has replaced it
                 self._session.close()
             if self._runs_into_a_helpers_loop(name, terms):
                 continue
@@ -81,7 +81,7 @@ class Judge:
         """The attempts that a failed function still gets, each as in a clean worker."""
         if first.name in self._suite.suite.assignment.values:
             return  # for an answer, that would be a second guess
-        # An earlier call may have left the worker in a mess.
+        # An earlier call may have left the worker in a mess, or short of memory.
         if was_used and (first.was_stopped or self._session.may_keep_state):
             yield first.terms
         # The student may have made up for the fault of some helpers, or have others by that name.

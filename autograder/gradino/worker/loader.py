@@ -67,7 +67,7 @@ class Loader:
             return self._kept[file, name]
         if name in namespace:
             return namespace[name]
-        raise self.failures.get((file, name)) or NameError(f"name '{name}' is not defined")
+        raise _again(self.failures.get((file, name)) or NameError(f"name '{name}' is not defined"))
 
     def _load(self, file: str) -> ModuleType:
         if file in self._modules:
@@ -210,11 +210,16 @@ class Loader:
 
     def _placeholder(self, name: str, error: BaseException) -> Callable[..., Any]:
         def fail(*args: Any, **kwargs: Any) -> None:
-            raise error
+            raise _again(error)
 
         wrapper = self._wrapped(name, fail)
         self._stubs[id(wrapper)] = wrapper
         return wrapper
+
+
+def _again(error: BaseException) -> BaseException:
+    """The error as it first was. Raised as it is, it would point at earlier callers too."""
+    return error.with_traceback(vars(error).setdefault("first_traceback", error.__traceback__))
 
 
 def _either(later: Callable[..., Any], earlier: Callable[..., Any]) -> Callable[..., Any]:

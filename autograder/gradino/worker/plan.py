@@ -43,9 +43,7 @@ def _what_runs(
 
 
 def may_keep_state(program: Program, assignment: Assignment) -> bool:
-    # In place of a missing function stands one exception, which keeps each call's traceback.
-    is_whole = all(name in program.homes for name in assignment.names)
-    return not (is_whole and is_stateless(program, _what_runs(program, assignment)[0]))
+    return not is_stateless(program, _what_runs(program, assignment)[0])
 
 
 def plan_for(program: Program, assignment: Assignment) -> Plan:

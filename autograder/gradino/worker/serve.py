@@ -157,8 +157,6 @@ class Server:
             return None
         if type(value) in generators.KINDS:  # it is there to be drawn from
             return None
-        if type(value) is list and {str, int}.issuperset(map(type, value)):  # such as labels
-            return [*value]
         try:
             return wire.encode(value, self._objects.refer)
         except wire.WireError:

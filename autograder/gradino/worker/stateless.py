@@ -71,7 +71,7 @@ def _is_risky(node: ast.AST) -> bool:
             return module not in _LIBRARIES
         case ast.keyword("where"):  # the other entries are whatever the memory held
             return True
-    return isinstance(node, (ast.Attribute, ast.Global))
+    return isinstance(node, (ast.Attribute, ast.Global))  # an attribute that is set or deleted
 
 
 def _nodes(roots: Iterable[ast.AST | Broken]) -> Iterator[ast.AST]:

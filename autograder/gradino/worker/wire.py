@@ -22,6 +22,7 @@ MAX_DEPTH = 24
 MAX_KEYS = 10_000  # keys chosen to collide take quadratic time to insert
 MAX_METHODS = 64
 _MAX_DIMENSIONS = 8
+_SHORT = 32  # floats in a list that is spelt out, where `in` finds a NaN as it finds `math.nan`
 _ROOM_BESIDE_A_TABLE = 4096
 _BYTES_PER_GENERATOR = 1024
 _KINDS = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"
@@ -126,10 +127,9 @@ class _Encoder:
 
     def sequence(self, value: Any, depth: int) -> Any:
         """Floats are slow to spell, and bytes cannot be, so lists of either travel in the blob."""
-        first = next(iter(value), None) if len(value) <= self.bounds.blob else None
-        if isinstance(first, float) and all(isinstance(item, float) for item in value):
+        if _SHORT < len(value) <= self.bounds.blob and all(isinstance(x, float) for x in value):
             return {"floats": self.blob(array(value, "f8"))}
-        if type(first) is bytes and {bytes}.issuperset(map(type, value)):
+        if type(value) is list and type(value[0]) is bytes and {*map(type, value)} == {bytes}:
             self.blob(memoryview(b"".join(value)))
             return {"frames": [*map(len, value)]}
         return self.nodes(value, len(value), depth)

@@ -1,10 +1,11 @@
 """A failed function is tried again in a clean worker, unless that could change nothing."""
 
-from dataclasses import replace
+import math
 
 import pytest
 from marking import ANSWERS, COURSE, HALF_GRADIENT, HW1, grade, lost
 
+from gradino.diagnosis.trials import Trials
 from gradino.grading.grader import Grader
 from gradino.judge.model import program_of
 from gradino.worker.launch import Launcher
@@ -28,6 +29,7 @@ MESSES = {
     "another library": ("import os", "os.environ['K'] = '2'", "int(os.environ.get('K', 1))"),
     "a file": ("", "print(2, file=open('k', 'w'))", "(1 + bool(open('k', 'a').tell()))"),
 }
+CALLS_HUBER = "def absolute_loss(y, y_hat):\n    return huber_loss(y, y_hat, 1e-9) / 1e-9\n"
 
 
 @pytest.fixture(scope="module")
@@ -70,12 +72,6 @@ def test_chance_old_memory_and_the_order_of_loading_count_as_state(code):
     assert keeps_state(mse=f"{ANSWERS['mse.py']}\n{code}\n")
 
 
-def test_a_missing_function_counts_as_state():
-    program = program_of(HW1, ANSWERS)
-    homes = {name: file for name, file in program.homes.items() if name != "predict"}
-    assert may_keep_state(replace(program, homes=homes), HW1)
-
-
 def test_constants_aliases_and_a_demo_that_is_not_run_are_no_state():
     plain = "RATE: float = -1 / 2\ndot = np.dot\nsquare = lambda e, power=2: e**power\n"
     demo = "import matplotlib.pyplot as plt\nplt.plot(predict(np.random.rand(9, 2), np.ones(2)))\n"
@@ -100,6 +96,9 @@ def test_a_halved_gradient_starts_one_worker_and_one_for_its_stand_in(judge, mon
             "gradient": HALF_GRADIENT,
             "gradient_descent": ANSWERS["gradient_descent.py"].replace("lr *", "2 * lr *"),
         },
+        {"huber": f"{CALLS_HUBER}def huber_loss(y, y_hat, delta=DELTA):\n    return 1.0\n"},
+        {"huber": f"{CALLS_HUBER}huber_loss = nowhere\n"},
+        {"huber": CALLS_HUBER},
     ],
 )
 def test_plain_code_gets_the_result_that_clean_workers_give(judge, changes, monkeypatch):
@@ -108,3 +107,30 @@ def test_plain_code_gets_the_result_that_clean_workers_give(judge, changes, monk
     assert lost(result)
     monkeypatch.setattr(Session, "may_keep_state", True)
     assert grade(judge, **changes) == result
+
+
+def test_a_search_that_gives_up_leaves_no_lines_for_the_next(judge, monkeypatch):
+    run, failure, lines = Trials._run, Trials.failure, set()
+
+    def run_out_of_effort(self, check, swaps, notes_lines=False):
+        if notes_lines and self.name == "absolute_loss":
+            self._spent = math.inf
+        return run(self, check, swaps, notes_lines)
+
+    def note_lines(self, swaps):
+        found = failure(self, swaps)
+        lines.update(line for file, line in (found.lines if found else []) if file == "huber.py")
+        return found
+
+    monkeypatch.setattr(Trials, "_run", run_out_of_effort)
+    monkeypatch.setattr(Trials, "failure", note_lines)
+    first = "def absolute_loss(y, y_hat):\n    return abs(y - y_hat).max()\n"
+    grade(judge, huber=first + "def huber_loss(y, y_hat, delta):\n    return (y - y_hat).min()\n")
+    assert lines == {4}
+
+
+def test_labels_that_are_replaced_by_equal_ones_have_not_changed(judge):
+    line = "    encoded = np.zeros("
+    text = ANSWERS["encoding.py"].replace(line, f"    values[:] = np.array(values)\n{line}")
+    assert "values[:]" in text
+    assert not lost(grade(judge, encoding=text))

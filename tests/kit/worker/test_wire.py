@@ -81,6 +81,11 @@ def test_plain_data_comes_back_the_same(value):
     decode_and_use(wire.encode(value))
 
 
+def test_a_nan_among_a_few_labels_is_found_among_the_categories():
+    labels, categories = wire.decode(wire.encode([[1.0, np.nan], [np.nan, 1.0]]))
+    assert [categories.index(label) for label in labels] == [1, 0]
+
+
 @seeded
 @given(plain, st.lists(st.tuples(st.integers(0), st.integers(0, 255)), min_size=1, max_size=3))
 def test_damaged_frames(value, changes):
