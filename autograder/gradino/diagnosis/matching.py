@@ -95,9 +95,7 @@ class Sample:
                 unlike += 1
                 if (_ALIKE_PER_UNLIKE + 1) * unlike > len(rows):
                     return False
-            elif isinstance(own, Returned) and not self._agree(
-                own, probe.expected, probe, variant.part
-            ):
+            elif isinstance(own, Returned) and not self._is_right(own, probe, variant.part):
                 alike += not _overflows(own.value)
         return alike >= max(_ENOUGH_ALIKE, _ALIKE_PER_UNLIKE * unlike)
 

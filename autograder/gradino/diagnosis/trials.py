@@ -110,7 +110,7 @@ class Trials:
     def failure(self, swaps: Swaps) -> Failure | None:
         if (found := self.first_failure(swaps)) is None:
             return None
-        if any(isinstance(call.outcome, Stopped) for call in found.calls) and not swaps:
+        if found.was_stopped and not swaps:
             raise GaveUp  # the worker is gone, and with it all that it knew of the lines
         run = self._run(found.check, swaps, notes_lines=True)
         lines = self._session.attempt(self._patiently(swaps)).lines_run(self.name)

@@ -17,6 +17,7 @@ from typing import Any, Generic, TypeVar
 
 from gradino.errors import GradinoError
 from gradino.grading.grader import Grader
+from gradino.worker.launch import keep_to_core
 from gradino.worker.workers import Workers
 
 Item = TypeVar("Item")
@@ -98,9 +99,8 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the pool
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # A job and its workers take turns, which is quicker on one core.
-    if sys.platform == "linux" and core is not None:
-        with contextlib.suppress(OSError):  # a container may refuse
-            os.sched_setaffinity(0, [core])
+    if core is not None:
+        keep_to_core(0, core)
     get_grader = cache(get_grader)  # made with the first task, so that its failure is sent back
     with contextlib.suppress(EOFError, OSError):  # the parent is gone
         while True:

@@ -7,7 +7,6 @@ from itertools import combinations
 
 from gradino.judge.recording import RecordedSuite
 from gradino.judge.suite import CheckRun
-from gradino.worker.outcomes import Stopped
 from gradino.worker.protocol import COPY, Signature
 from gradino.worker.requests import Terms
 from gradino.worker.session import SHORT_LIMIT, Session
@@ -38,7 +37,7 @@ class Verdict:
 
     @property
     def was_stopped(self) -> bool:
-        return any(isinstance(call.outcome, Stopped) for run in self.runs for call in run.calls)
+        return any(run.was_stopped for run in self.runs)
 
     @property
     def merit(self) -> tuple[float, int]:
@@ -99,7 +98,7 @@ class Judge:
         if not any(self._session.is_stuck(helper.removesuffix(COPY)) for helper in own):
             return False
         runs = self._suite.run(name, self._session.attempt(replace(terms, share=SHORT_LIMIT)))
-        is_stopped = any(isinstance(call.outcome, Stopped) for run in runs for call in run.calls)
+        is_stopped = any(run.was_stopped for run in runs)
         self._session.close()
         return is_stopped
 

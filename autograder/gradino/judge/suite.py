@@ -26,6 +26,7 @@ from gradino.judge.asserts import Rewriter
 from gradino.judge.comparisons import explained
 from gradino.judge.proxy import Call, Caller, Student, calls_of, refusal_of
 from gradino.problems import Problems
+from gradino.worker.outcomes import Stopped
 
 PUBLIC_SEED = "public"
 _UNUSED_PLUGINS = """
@@ -55,6 +56,10 @@ class CheckRun:
     @property
     def passed(self) -> bool:
         return self.error is None
+
+    @property
+    def was_stopped(self) -> bool:
+        return any(isinstance(call.outcome, Stopped) for call in self.calls)
 
 
 def check_id(item: pytest.Item) -> str:

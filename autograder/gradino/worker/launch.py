@@ -53,6 +53,13 @@ def disabled() -> list[str]:
     return os.environ.get("GRADINO_DISABLE", "").replace(",", " ").split()
 
 
+def keep_to_core(pid: int, core: int) -> None:
+    """Where the system allows it. A `pid` of 0 is the calling thread."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):  # a container may refuse
+            os.sched_setaffinity(pid, [core])
+
+
 class Launcher:
     """Makes workers that have `packages` loaded."""
 
@@ -74,9 +81,8 @@ class Launcher:
 
     def keep_to(self, core: int) -> None:
         """For the workers that it forks from now on."""
-        if sys.platform == "linux" and self._control is not None:
-            with contextlib.suppress(OSError):  # a container may refuse
-                os.sched_setaffinity(self._parent.pid, [core])
+        if self._control is not None:
+            keep_to_core(self._parent.pid, core)
 
     def close(self) -> None:
         if self._control is not None:
