@@ -9,7 +9,6 @@
 In doubt a statement is needed, since running a demo costs only time.
 """
 
-import copy
 from collections.abc import Collection, Iterable, Sequence
 
 from gradino.assignment import Assignment
@@ -25,14 +24,10 @@ def definition(text: str, name: str, assignment: Assignment) -> Statement | None
     """The statement that counts for a required function in a file's text, as in a worker.
 
     That is the last attempt that can take the required arguments. It is a `def`, a `class`, an
-    assignment, an import or `Broken`, with the file's own line numbers. The caller may edit it.
+    assignment, an import or `Broken`, with the file's own line numbers.
     """
     definitions = Definitions(on_import(text, assignment.names), starter_code(assignment))
-    found = definitions.counting(name, required_arguments(assignment).get(name))
-    try:
-        return copy.deepcopy(found)
-    except RecursionError:
-        return None
+    return definitions.counting(name, required_arguments(assignment).get(name))
 
 
 def needed(
