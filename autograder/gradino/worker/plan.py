@@ -10,6 +10,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from types import CodeType
+from typing import NamedTuple
 
 from gradino.assignment import Assignment
 from gradino.definitions import Definitions, can_take, flatten, on_import, parameters_of
@@ -21,16 +22,20 @@ from gradino.starter import starter_code
 from gradino.statements import needed_in
 from gradino.stubs import StarterCode
 from gradino.submission import Program
-from gradino.worker.stateless import is_stateless
 from gradino.worker.steps import Plan, Script, Step
 
 _DEFINITION = IMPORTS | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | Broken
 
 
-def _what_runs(
-    program: Program, assignment: Assignment
-) -> tuple[dict[str, list[Statement]], set[str]]:
-    """The statements of each file that a worker runs, and the packages that they may use."""
+class Running(NamedTuple):
+    """The part of a program that a worker runs."""
+
+    program: Program
+    bodies: dict[str, list[Statement]]  # by file
+    libraries: set[str]  # the packages that it may use
+
+
+def what_runs(program: Program, assignment: Assignment) -> Running:
     bodies = {file: on_import(text, program.homes) for file, text in program.files.items()}
     everything = [statement for body in bodies.values() for statement in body]
     unsure = {s for s in everything if not (_is_always_run(s) or _does_nothing(s))}
@@ -39,15 +44,12 @@ def _what_runs(
     running = [s for s in everything if s not in unsure and not _does_nothing(s)]
     libraries = _libraries(running, program, assignment)
     is_run = {s for s in running if not _imports_only(s, {*assignment.packages} - libraries)}
-    return {file: [s for s in body if s in is_run] for file, body in bodies.items()}, libraries
+    kept = {file: [s for s in body if s in is_run] for file, body in bodies.items()}
+    return Running(program, kept, libraries)
 
 
-def may_keep_state(program: Program, assignment: Assignment) -> bool:
-    return not is_stateless(program, _what_runs(program, assignment)[0])
-
-
-def plan_for(program: Program, assignment: Assignment) -> Plan:
-    bodies, libraries = _what_runs(program, assignment)
+def plan_for(running: Running, assignment: Assignment) -> Plan:
+    program, bodies, libraries = running
     scripts, starter = {}, starter_code(assignment)
     for file, kept in bodies.items():
         answers = [name for name, home in program.homes.items() if home == file]

@@ -13,9 +13,10 @@ from gradino.submission import Program
 from gradino.worker import wire
 from gradino.worker.client import Worker
 from gradino.worker.outcomes import Outcome, Returned, Stopped
-from gradino.worker.plan import may_keep_state, plan_for
+from gradino.worker.plan import plan_for, what_runs
 from gradino.worker.protocol import BATCH, COPY, LINES, Deprecation, Setup, Trial, pack_trial
 from gradino.worker.requests import Request, StandIn, Terms
+from gradino.worker.stateless import is_stateless
 from gradino.worker.workers import Workers
 
 # A function is stuck once it has run into a time limit, or its calls have taken this many in all.
@@ -36,7 +37,8 @@ class Session:
     def __init__(self, workers: Workers, program: Program, stand_in: StandIn | None = None) -> None:
         self.workers, self.program, self.stand_in = workers, program, stand_in
         self._questions = 0  # of the workers that have been closed
-        self._plan = plan_for(with_given(program, workers.assignment), workers.assignment)
+        self._running = what_runs(with_given(program, workers.assignment), workers.assignment)
+        self._plan = plan_for(self._running, workers.assignment)
         self._launcher = workers.launcher(self._plan["libraries"])
         self._worker: Worker | None = None
         self.is_used = False  # a function has run in the present worker, and may have left a mess
@@ -71,8 +73,7 @@ class Session:
     @cached_property
     def may_keep_state(self) -> bool:
         """Whether a used worker may behave unlike a clean one."""
-        assignment = self.workers.assignment
-        return may_keep_state(with_given(self.program, assignment), assignment)
+        return not is_stateless(self._running)
 
     def is_stuck(self, owner: str) -> bool:
         return self._limits_used[owner] >= STUCK_AFTER_LIMITS

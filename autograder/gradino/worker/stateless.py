@@ -6,10 +6,10 @@ which costs only the start of a worker.
 
 import ast
 import graphlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from gradino.source import IMPORTS, Broken, Statement
-from gradino.submission import Program
+from gradino.worker.plan import Running
 
 _NUMPY = {"numpy", "numpy.linalg", "numpy.typing"}
 _LIBRARIES = {"__future__", "collections.abc", "math", "typing", *_NUMPY}
@@ -27,8 +27,8 @@ _UNCHANGING = ast.Constant | ast.Name | ast.Attribute | ast.Tuple | ast.UnaryOp 
 _INERT = {"annotation", "returns", "ctx", "op", "ops"}
 
 
-def is_stateless(program: Program, bodies: Mapping[str, list[Statement]]) -> bool:
-    """`bodies` are the statements of each file that a worker runs."""
+def is_stateless(running: Running) -> bool:
+    program, bodies, _ = running
     imported: dict[str, set[str]] = {file: set() for file in bodies}
     for file, body in bodies.items():
         if not all(map(_only_binds, body)):

@@ -9,8 +9,9 @@ from gradino.diagnosis.trials import Trials
 from gradino.grading.grader import Grader
 from gradino.judge.model import program_of
 from gradino.worker.launch import Launcher
-from gradino.worker.plan import may_keep_state
+from gradino.worker.plan import what_runs
 from gradino.worker.session import Session
+from gradino.worker.stateless import is_stateless
 
 # Each `predict` is right and leaves something behind, on which `mse` then fails.
 MESSES = {
@@ -40,7 +41,7 @@ def judge():
 
 def keeps_state(**changes):
     files = ANSWERS | {f"{name}.py": text for name, text in changes.items()}
-    return may_keep_state(program_of(HW1, files), HW1)
+    return not is_stateless(what_runs(program_of(HW1, files), HW1))
 
 
 @pytest.mark.parametrize("mess", MESSES)

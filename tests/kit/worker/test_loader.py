@@ -14,7 +14,7 @@ from marking import HW1
 from gradino.submission import Program
 from gradino.worker.client import Worker
 from gradino.worker.outcomes import Returned
-from gradino.worker.plan import plan_for
+from gradino.worker.plan import plan_for, what_runs
 from gradino.worker.requests import Request, Terms
 from gradino.worker.session import Session
 from gradino.worker.steps import Script
@@ -208,7 +208,8 @@ DEMOS = [
 
 
 def steps(text):
-    return Script.from_bytes(plan_for(program(text), HW1)["scripts"]["mse.py"]).steps
+    plan = plan_for(what_runs(program(text), HW1), HW1)
+    return Script.from_bytes(plan["scripts"]["mse.py"]).steps
 
 
 @pytest.mark.parametrize("demo", DEMOS)
