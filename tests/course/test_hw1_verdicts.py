@@ -6,6 +6,7 @@ import pytest
 from hw1_answers import EMPTY, MISTAKES, SIGNATURES, UNKNOWN, descent, loss, table
 
 from gradino.course import Course
+from gradino.diagnosis.trials import EFFORT
 from gradino.grading.grader import Grader
 from gradino.intake.program import arrange
 from gradino.words import Words
@@ -22,7 +23,7 @@ def cases(answers):
 def grade():
     """Grade the model answers with some bodies replaced, in which `right` is the model's."""
 
-    def grade(locates=True, **bodies):
+    def grade(effort=EFFORT, **bodies):
         files = COURSE.model_answers(HW1)
         files["closed_form.py"] += "from encoding import add_bias\n"
         for name, body in bodies.items():
@@ -30,7 +31,7 @@ def grade():
                 f"\ndef {name}({SIGNATURES[name]}, right={name}):\n{indent(body, '    ')}\n"
             )
         files = {name: text.encode() for name, text in files.items()}
-        return judge.grade(arrange(files, HW1, Words()), locates)
+        return judge.grade(arrange(files, HW1, Words()), effort)
 
     with Grader(COURSE, HW1) as judge:
         yield grade
@@ -44,7 +45,7 @@ def verdict(result, name, public=False):
 @pytest.mark.parametrize("name, answer", cases(MISTAKES))
 def test_a_mistake_is_named_and_charged_once(grade, name, answer):
     mistake, body = answer
-    result = grade(locates=False, **{name: body})
+    result = grade(effort=0, **{name: body})
     function = verdict(result, name)
     assert function.mistakes == [mistake]
     assert 0 < function.max_score - function.score == pytest.approx(100 - result.score)

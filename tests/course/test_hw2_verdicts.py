@@ -7,6 +7,7 @@ import pytest
 
 from gradino.course import Course
 from gradino.diagnosis.examples import unpack_examples
+from gradino.diagnosis.trials import EFFORT
 from gradino.grading.grader import Grader
 from gradino.intake.program import arrange
 from gradino.release.stubs import stubs
@@ -128,7 +129,7 @@ def judge():
         yield judge
 
 
-def grade(judge, locates=True, **bodies):
+def grade(judge, effort=EFFORT, **bodies):
     """Grade the model answers to the exercises touched, in which `right` is the model's."""
     files = {}
     for name, body in bodies.items():
@@ -139,12 +140,12 @@ def grade(judge, locates=True, **bodies):
             else f"class {name}({name})"
         )
         files[file] = f"{files.get(file, MODEL[file])}\n{head}:\n{indent(body, '    ')}\n"
-    return grade_files(judge, files, locates)
+    return grade_files(judge, files, effort)
 
 
-def grade_files(judge, files, locates=True):
+def grade_files(judge, files, effort=EFFORT):
     upload = {name: text.encode() for name, text in files.items()}
-    return judge.grade(arrange(upload, HW2, Words()), locates)
+    return judge.grade(arrange(upload, HW2, Words()), effort)
 
 
 def verdict(result, name):
@@ -154,7 +155,7 @@ def verdict(result, name):
 
 @pytest.mark.parametrize("name, mistake, body", WRONG)
 def test_a_fault_gets_its_name_and_is_charged_once(judge, name, mistake, body):
-    result = grade(judge, locates=False, **{name: body})
+    result = grade(judge, effort=0, **{name: body})
     function = verdict(result, name)
     assert function.mistakes == ([mistake] if mistake else [])
     lost = HW2.exercise_of(name).points - result.score

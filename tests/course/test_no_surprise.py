@@ -143,7 +143,7 @@ def test_a_mini_batch_fails_the_self_check_and_loses_points_without_a_name(grade
     grader = graders[name]
     assert not passes_with(grader, name, code)
     files = {file: text.encode() for file, text in model_with(grader, name, code).files.items()}
-    result = grader.grade(arrange(files, grader.assignment, Words()), locates=False)
+    result = grader.grade(arrange(files, grader.assignment, Words()), effort=0)
     functions = [f for exercise in result.exercises.values() for f in exercise.functions]
     assert [(f.name, f.mistakes) for f in functions if f.score < f.max_score] == [(name, [])]
 

@@ -47,15 +47,11 @@ class Diagnoser:
     """For one program. `suites` ends with the one that was judged; the others lend their probes."""
 
     def __init__(
-        self,
-        session: Session,
-        suites: list[Probes],
-        catalogue: Sequence[Mistake] = (),
-        locates: bool = True,
+        self, session: Session, suites: list[Probes], catalogue: Sequence[Mistake], effort: int
     ) -> None:
         self._suite = suites[-1].suite
         self._namer = Namer(session, suites, catalogue)
-        self._locator = Locator(session, suites) if locates else None
+        self._locator = Locator(session, suites, effort) if effort else None
         self._symptoms = Symptoms(
             session.workers.assignment, session.program, self._suite.recording
         )

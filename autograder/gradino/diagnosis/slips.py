@@ -56,8 +56,8 @@ class Repair:
 class Locator:
     """Edited code must pass all of `suites`."""
 
-    def __init__(self, session: Session, suites: list[Probes]) -> None:
-        self._session, self._suites = session, suites
+    def __init__(self, session: Session, suites: list[Probes], effort: int) -> None:
+        self._session, self._suites, self._effort = session, suites, effort
         self._assignment = session.workers.assignment
 
     def locate(
@@ -95,7 +95,7 @@ class Locator:
             return run.check.form, not run.check.diagnose
 
         failed = [run.check for run in sorted(verdict.failures, key=plainness)]
-        return Trials(session, self._suites, verdict.name, verdict.terms, failed[:1])
+        return Trials(session, self._suites, verdict.name, verdict.terms, failed[:1], self._effort)
 
     def _passes(self, program: Program, swaps: Swaps, verdict: Verdict) -> bool:
         with self._session_for(program) as session:

@@ -17,6 +17,8 @@ from gradino.worker.session import Session
 QUICK, PATIENT = 60, 1000
 # What one search may spend. A unit is a call on a small input, or about 50 microseconds.
 EFFORT = 60_000
+# A student waits for the self-check, and a search that gets this far seldom finds anything.
+SELF_CHECK_EFFORT = 25_000
 _PER_VERSION, _PER_CHECK, _PER_CALL, _PER_QUESTION, _NUMBERS_PER_UNIT = 4, 20, 5, 3, 100
 # Steps do not stop what hangs inside NumPy, or kills the worker.
 _PER_HANG, _PER_CRASH = EFFORT // 4, EFFORT // 40
@@ -49,7 +51,13 @@ class Trials:
     """For one function of the session's program. `first` are the checks likeliest to fail."""
 
     def __init__(
-        self, session: Session, suites: list[Probes], name: str, terms: Terms, first: list[Check]
+        self,
+        session: Session,
+        suites: list[Probes],
+        name: str,
+        terms: Terms,
+        first: list[Check],
+        effort: int,
     ) -> None:
         self._session, self._suites, self.name, self._terms = session, suites, name, terms
         self._suspects = list(first)
@@ -59,7 +67,7 @@ class Trials:
         self.parameters = tuple(suites[-1].suite.recording.parameters.get(name, ()))
         self._agrees: dict[tuple[Probe, bytes], bool] = {}
         self._quick_share = self._share_of(_QUICK_SECONDS)
-        self._spent = -_PER_QUESTION * float(session.questions)  # those were not ours
+        self._left = effort + _PER_QUESTION * float(session.questions)  # those were not ours
 
     def replies(self, versions: Sequence[Swaps], probes: Sequence[Probe]) -> list[list[bytes]]:
         """What each version replies to each probe. One that stops the worker replies nothing."""
@@ -147,6 +155,6 @@ class Trials:
         self._spend(_PER_CRASH if is_quick else _PER_HANG)
 
     def _spend(self, units: float) -> None:
-        self._spent += units
-        if self._spent + _PER_QUESTION * self._session.questions > EFFORT:
+        self._left -= units
+        if self._left < _PER_QUESTION * self._session.questions:
             raise GaveUp

@@ -14,6 +14,7 @@ from gradino.diagnosis.catalogue import read_catalogue
 from gradino.diagnosis.examples import pack_examples
 from gradino.diagnosis.probes import Probes
 from gradino.diagnosis.rules import rules_broken_by_model
+from gradino.diagnosis.trials import EFFORT
 from gradino.diagnosis.variants import try_mistakes
 from gradino.edition import release_id
 from gradino.errors import CourseError
@@ -127,18 +128,18 @@ class Grader:
             self.blank(submission), status="grader_error", feedback=feedback, error=error
         )
 
-    def grade(self, submission: Submission, locates: bool = True) -> Result:
-        """Without `locates` there is no search for slips, which `verify` does not need."""
+    def grade(self, submission: Submission, effort: int = EFFORT) -> Result:
+        """`effort` bounds each search for a slip. With none there is no search."""
         if submission.problem:
             return self.blank(submission)
         try:
-            return self._graded(submission, locates)
+            return self._graded(submission, effort)
         except Exception:
             return self.fault(submission, traceback.format_exc())
 
-    def _graded(self, submission: Submission, locates: bool) -> Result:
+    def _graded(self, submission: Submission, effort: int) -> Result:
         session = Session(self.workers, submission.program, self._stand_ins)
-        public, hidden = self._run_suites(session, locates)
+        public, hidden = self._run_suites(session, effort)
         exercises = {e.name: self._exercise(e, public, hidden) for e in self.assignment.exercises}
         verdicts = [graded.verdict for graded in hidden.values()]
         doubts = machine_doubts(verdicts, session)
@@ -155,18 +156,16 @@ class Grader:
         )
 
     def _run_suites(
-        self, session: Session, locates: bool
+        self, session: Session, effort: int
     ) -> tuple[dict[str, Graded], dict[str, Graded]]:
         """The public run ends before any hidden input reaches the student's code."""
         start, seconds = time.monotonic(), self.assignment.limits.submission_seconds
         with contextlib.closing(session), contextlib.closing(self._stand_ins):
-            stages = Stages(
-                session, self._probes[:1], self.words, [], start + PUBLIC_SHARE * seconds, locates
-            )
+            end = start + PUBLIC_SHARE * seconds
+            stages = Stages(session, self._probes[:1], self.words, [], end, effort=effort)
             public = {name: stages.grade(name) for name in self.assignment.names}
-            stages = Stages(
-                session, self._probes, self.words, self.catalogue, start + seconds, locates
-            )
+            end = start + seconds
+            stages = Stages(session, self._probes, self.words, self.catalogue, end, effort=effort)
             hidden = {name: stages.grade(name, public[name]) for name in self.assignment.names}
         return public, hidden
 
@@ -188,7 +187,7 @@ class Grader:
     def grade_functions(self, program: Program, names: list[str]) -> dict[str, FunctionResult]:
         """The hidden run alone, without slips, for some functions when the others are right."""
         with contextlib.closing(Session(self.workers, program)) as session:
-            stages = Stages(session, self._probes, self.words, self.catalogue, locates=False)
+            stages = Stages(session, self._probes, self.words, self.catalogue, effort=0)
             return {name: stages.grade(name).result for name in names}
 
     def passes(self, program: Program, name: str) -> bool:

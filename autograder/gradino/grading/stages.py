@@ -39,12 +39,13 @@ class Stages:
         words: Words,
         catalogue: Sequence[Mistake] = (),
         deadline: float = math.inf,
-        locates: bool = True,
+        *,
+        effort: int,
     ) -> None:
         self._session, self._suite, self._words = session, suites[-1].suite, words
         self._catalogue = catalogue
         self._judge = Judge(session, self._suite, deadline)
-        self._diagnoser = Diagnoser(session, suites, catalogue, locates)
+        self._diagnoser = Diagnoser(session, suites, catalogue, effort)
 
     def grade(self, name: str, public: Graded | None = None) -> Graded:
         """`public` is how the same function did in the public run, if this is the hidden one."""

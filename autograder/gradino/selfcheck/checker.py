@@ -6,6 +6,7 @@ from typing import Self
 
 from gradino.assignment import Assignment
 from gradino.diagnosis.examples import unpack_examples
+from gradino.diagnosis.trials import SELF_CHECK_EFFORT
 from gradino.grading.stages import Stages
 from gradino.judge.proxy import Student
 from gradino.judge.suite import Suite
@@ -41,7 +42,7 @@ class SelfCheck:
         wanted = {e.name for e in everything} if exercises is None else set(exercises)
         reports: dict[str, list[FunctionResult]] = {}
         with contextlib.closing(Session(self._workers, program)) as session:
-            stages = Stages(session, [self._public], self._words)
+            stages = Stages(session, [self._public], self._words, effort=SELF_CHECK_EFFORT)
             # Earlier exercises run too, since a fault of theirs must not be blamed on a later one.
             for exercise in everything:
                 if wanted <= reports.keys():

@@ -118,7 +118,7 @@ def _sound_grader(course: Course, assignment: Assignment) -> Grader:
 
 
 def _grade(judge: Grader, case: Case) -> tuple[Functions, Functions]:
-    result = judge.grade(Submission(case.label, program=case.program), locates=False)
+    result = judge.grade(Submission(case.label, program=case.program), effort=0)
     if result.status != "graded":
         raise GradinoError(f"The grader failed on {case.label}:\n{result.error}")
     exercises = result.exercises.values()

@@ -115,7 +115,7 @@ def test_a_search_that_gives_up_leaves_no_lines_for_the_next(judge, monkeypatch)
 
     def run_out_of_effort(self, check, swaps, notes_lines=False):
         if notes_lines and self.name == "absolute_loss":
-            self._spent = math.inf
+            self._left = -math.inf
         return run(self, check, swaps, notes_lines)
 
     def note_lines(self, swaps):
