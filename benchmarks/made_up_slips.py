@@ -1,5 +1,6 @@
-"""Wrong answers to Homework 1 that its catalogue does not name, each a whole function."""
+"""Wrong answers that no catalogue names."""
 
+# For Homework 1, each a whole function.
 SLIPS = [
     # One edit from right.
     """
@@ -81,3 +82,23 @@ def gradient_descent(X, y, w0, lr, steps):
     return w, losses
 """,
 ]
+
+# For Homework 2. No edit mends it, and each try runs a long check.
+HOPELESS_CLASS = """
+import numpy as np
+
+class PenguinRegressor:
+    def fit(self, species, X, y):
+        self.means = {}
+        for name in set(species):
+            rows = [i for i in range(len(y)) if species[i] == name]
+            self.means[name] = np.mean(y[rows])
+        self.centre = X.mean(axis=0)
+        self.w = (X - self.centre).T @ (y - y.mean()) / np.sum((X - self.centre) ** 2, axis=0)
+
+    def predict(self, species, X):
+        masses = []
+        for i in range(len(species)):
+            masses.append(self.means[species[i]] + (X[i] - self.centre) @ self.w)
+        return np.array(masses)
+"""

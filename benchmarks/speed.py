@@ -13,8 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from made_up_class import answers_with, write_class
-from made_up_slips import SLIPS
+from made_up_class import COURSE, answers_with, write_class
+from made_up_slips import HOPELESS_CLASS, SLIPS
 from peers import nbgrader_class, run, tool, trivial_otter_assignment
 
 ROUNDS = 5
@@ -43,12 +43,11 @@ def gradino_seconds(path: Path, out: Path, size: int) -> float:
     return elapsed
 
 
-def self_check_command(folder: Path) -> list[str]:
-    """In a student's folder whose answers are right, but for a slip in one function."""
-    run(tool("gradino", "release", "hw1", "--no-verify", "--out", folder), folder.parent)
-    shutil.unpack_archive(folder / "hw1-student.zip", folder / "unpacked")
+def self_check_command(folder: Path, homework: str, answers: dict[str, str]) -> list[str]:
+    run(tool("gradino", "release", homework, "--no-verify", "--out", folder), folder.parent)
+    shutil.unpack_archive(folder / f"{homework}-student.zip", folder / "unpacked")
     [script] = (folder / "unpacked").glob("*/check.py")
-    for name, text in answers_with(SLIPS[0]).items():
+    for name, text in answers.items():
         script.with_name(name).write_text(text, encoding="utf-8")
     return [sys.executable, str(script)]
 
@@ -57,7 +56,9 @@ def main(nbgrader_path: Path, folder: Path) -> None:
     write_class(folder / "class", CLASS_SIZE)
     otter = trivial_otter_assignment(folder / "otter")
     nbgrader = nbgrader_class(str(nbgrader_path), folder / "nbgrader", NBGRADER_CLASS_SIZE)
-    self_check = self_check_command(folder / "release")
+    with_a_slip = self_check_command(folder / "hw1", "hw1", answers_with(SLIPS[0]))
+    hw2_answers = COURSE.model_answers(COURSE.assignment("hw2")) | {"penguins.py": HOPELESS_CLASS}
+    hopeless = self_check_command(folder / "hw2", "hw2", hw2_answers)
     # The tools take turns, so that a change in the machine's load meets them all.
     rounds = [
         (
@@ -65,18 +66,20 @@ def main(nbgrader_path: Path, folder: Path) -> None:
             seconds(nbgrader, folder / "nbgrader", "student9") / NBGRADER_CLASS_SIZE,
             gradino_seconds(folder / "class", folder / "out", CLASS_SIZE) / CLASS_SIZE,
             gradino_seconds(folder / "class" / "student0000", folder / "out", 1),
-            seconds(self_check, folder, "fix mse_gradient", code=1),
+            seconds(with_a_slip, folder, "fix mse_gradient", code=1),
+            seconds(hopeless, folder, "fix PenguinRegressor", code=1),
         )
         for _ in range(ROUNDS)
     ]
     medians = map(statistics.median, zip(*rounds, strict=True))
-    otter_run, nbgrader_each, each, cold, check = medians
+    otter_run, nbgrader_each, each, cold, check, long_check = medians
     print(f"Seconds per submission, median of {ROUNDS} rounds, {os.cpu_count()} cores")
     print(f"  otter run, trivial assignment  {otter_run:7.3f}")
     print(f"  nbgrader, class of {NBGRADER_CLASS_SIZE}          {nbgrader_each:7.3f}")
     print(f"  gradino, class of {CLASS_SIZE}          {each:7.3f}")
     print(f"  gradino, one from a cold start {cold:7.3f}")
     print(f"  check.py, one wrong function   {check:7.3f}")
+    print(f"  check.py, a hopeless class     {long_check:7.3f}")
     print(f"A class: {otter_run / each:.0f} times otter run")
     print(f"A class: {nbgrader_each / each:.0f} times nbgrader")
     print(f"A cold start: {otter_run / cold:.1f} times otter run")
