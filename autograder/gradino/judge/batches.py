@@ -98,4 +98,11 @@ class Batches:
                 if len(script.runs) == _RUNS_KEPT:
                     del script.runs[list(script.runs)[1]]  # the oldest, after the model answer's
                 script.runs[own] = run
+                _drop_tracebacks(run.error)
             yield run
+
+
+def _drop_tracebacks(error: BaseException | None) -> None:
+    """They hold the frames that led to them, and so all that was worked out for one student."""
+    while error is not None:
+        error = error.with_traceback(None).__context__
