@@ -83,6 +83,7 @@ _CAUSES = [
     _Cause("text_and_number", r"can only concatenate str \(not \"(int|float|numpy)"),
     _Cause("unlike_sequences", r"can only concatenate (list|tuple) \(not"),
     _Cause("unchangeable", r"'(tuple|str)' object does not support item assignment"),
+    _Cause("unhashable", r"unhashable type: '(list|set|dict|numpy\.ndarray)'"),
     _Cause("empty", r"arg(ument)? is (an )?empty|pop from empty|zero-size array to reduction"),
     _Cause(
         "not_found", r"^ValueError: .* not in (list|tuple)$|^KeyError: ", r"\.(index|remove)\(|\]$"

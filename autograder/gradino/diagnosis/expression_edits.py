@@ -4,11 +4,11 @@ import ast
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 from gradino.diagnosis.call_edits import call_edits
 from gradino.diagnosis.edits import Edit, Slot, Template, changed, located, replaced, swapped
+from gradino.diagnosis.parenthesis_edits import parenthesis_edits
 from gradino.diagnosis.scope import Scope
 
 # Beyond the opposites that `basic_edits` tries, each with its cost.
@@ -38,9 +38,7 @@ def expression_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
     match node:
         case ast.BinOp():
             yield from _operator(node, slot, scope)
-            yield from _parentheses(node, slot)
-            yield from _wider_parentheses(node, slot)
-            yield from _distributed(node, slot)
+            yield from parenthesis_edits(node, slot)
             yield from _unread_parameters(slot, scope)
         case ast.AugAssign(op=op):
             for other, cost in _OPERATORS.get(type(op), {}).items():
@@ -97,6 +95,10 @@ def _operator(node: ast.BinOp, slot: Slot, scope: Scope) -> Iterator[Edit]:
             # As text, since ** binds more tightly than ^ does.
             power = Template("(" + re.sub(r"\^ ?T\b", ".T", source).replace("^", "**") + ")")
             yield Edit("operator", 0.5, node, [(slot, power)], twin="^")
+        case ast.Mult() if isinstance(left, ast.List) and _is_a_row(left.elts):
+            yield replaced(
+                "shared", 2, slot, Template("[_0 for _ in range(_1)]", *left.elts, right)
+            )
         case ast.Mult() if isinstance(right, ast.Constant):
             yield changed("operator", 2, node, "op", ast.Pow())
         case ast.Add() if scope.is_numeric and isinstance(right, ast.List):
@@ -109,56 +111,9 @@ def _operator(node: ast.BinOp, slot: Slot, scope: Scope) -> Iterator[Edit]:
             yield replaced("operator", 3, slot, Template(f"{scope.numpy}.linalg.inv(_0)", left))
 
 
-def _parentheses(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
-    def regrouped(new: ast.expr) -> Edit:
-        return replaced("parentheses", 2.4, slot, located(new, node))
-
-    left, outer, right = node.left, node.op, node.right
-    match left:
-        case ast.BinOp(first, inner, second):
-            group = ast.BinOp(second, outer, right)
-            yield replace(regrouped(ast.BinOp(first, inner, group)), twin=ast.dump(group))
-        case ast.UnaryOp(sign, operand):
-            yield regrouped(ast.UnaryOp(sign, ast.BinOp(operand, outer, right)))
-        case ast.Call(function, [first, *rest], keywords):
-            if getattr(function, "id", "") != "len":
-                yield regrouped(
-                    ast.Call(function, [ast.BinOp(first, outer, right), *rest], keywords)
-                )
-    if isinstance(right, ast.BinOp):
-        yield regrouped(ast.BinOp(ast.BinOp(left, outer, right.left), right.op, right.right))
-
-
-def _wider_parentheses(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
-    """`X.T @ X @ w - y`: a pair round the last few factors and the term that follows them."""
-    product = node.left
-    if not (isinstance(node.op, ast.Add | ast.Sub) and isinstance(product, ast.BinOp)):
-        return
-    head: ast.expr = product.left
-    tail = [(product.op, product.right), (node.op, node.right)]
-    while isinstance(head, ast.BinOp) and isinstance(head.op, ast.Mult | ast.MatMult | ast.Div):
-        group = head.right
-        for op, operand in tail:
-            group = ast.BinOp(group, op, operand)
-        yield replaced(
-            "parentheses", 2.6, slot, located(ast.BinOp(head.left, head.op, group), node)
-        )
-        tail.insert(0, (head.op, head.right))
-        head = head.left
-
-
-def _distributed(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
-    """`abs(a) - abs(b)` for `abs(a - b)`, and `a**2 - b**2` for `(a - b)**2`."""
-    whole: ast.expr
-    match node.left, node.right:
-        case ast.Call(one, [first], []), ast.Call(other, [second], []):
-            whole = ast.Call(one, [ast.BinOp(first, node.op, second)], [])
-        case ast.BinOp(first, ast.Pow(), one), ast.BinOp(second, ast.Pow(), other):
-            whole = ast.BinOp(ast.BinOp(first, node.op, second), ast.Pow(), one)
-        case _:
-            return
-    if ast.dump(one) == ast.dump(other):
-        yield replaced("parentheses", 1.4, slot, located(whole, node))
+def _is_a_row(items: list[ast.expr]) -> bool:
+    """Whether they are one item, which may be a list. `[row] * n` does not copy it."""
+    return len(items) == 1 and not isinstance(items[0], ast.Constant)
 
 
 def _decimal_commas(

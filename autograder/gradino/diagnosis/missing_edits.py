@@ -106,7 +106,7 @@ def _additions(node: ast.AST, slot: Slot, scope: Scope, is_whole: bool) -> Itera
     if scope.takes_texts and isinstance(getattr(parent, "op", None), ast.Add):
         yield "missing", 4, "_0 + ' '"
     if isinstance(node, ast.Attribute) and not scope.is_module(node.value) and node.attr != "T":
-        yield "brackets", 2.5, "_0()"
+        yield "brackets", 2.1, "_0()"
     if getattr(node, "id", "") in scope.functions:
         yield from (("brackets", 3, f"_0({variable})") for variable in scope.variables)
     if field == "iter":

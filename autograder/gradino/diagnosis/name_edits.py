@@ -40,6 +40,7 @@ _CONFUSED = [
         "any all",
         "append extend",
         "append add",
+        "add update",
         "pop remove",
         "index count find",
         "array zeros",

@@ -32,6 +32,8 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
         return replaced(kind, cost, slot, located(new, node))
 
     match node:
+        case ast.Return(error) | ast.Expr(error) if _is_an_error(error):
+            yield becomes("error", 1, ast.Raise(error))
         case ast.Expr(ast.Call(ast.Name("print"), [*_, last] as printed)):
             yield becomes("return", 1.5, ast.Return(last))
             yield becomes("return", 2.5, ast.Return(ast.Tuple(printed, ast.Load())))
@@ -45,8 +47,6 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
                 yield becomes("unused", 2, ast.Assign([ast.Name(name, ast.Store())], value))
         case ast.Raise(ast.expr() as error):
             yield from _raise(node, error, slot)
-        case ast.Return(ast.Call(ast.Name(name)) | ast.Name(name)) if name.endswith("Error"):
-            yield becomes("error", 1, ast.Raise(node.value))
         case ast.Return(value):
             yield from _return(node, value, slot, scope)
         case ast.Assign([target], value) if isinstance(target, _Target):
@@ -79,6 +79,11 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
                 yield Edit("statement", 3.5, orelse[0], [(Slot(node, "orelse"), [])])
             else:
                 yield becomes("statement", 5, ast.While(test, body, []))
+
+
+def _is_an_error(value: ast.expr | None) -> bool:
+    name = value.func if isinstance(value, ast.Call) else value
+    return isinstance(name, ast.Name) and name.id.endswith("Error")
 
 
 def _written_back(loop: ast.For, item: str, items: str) -> Iterator[Edit]:
@@ -210,6 +215,13 @@ def _moves(outer: Slot, position: int, compound: Block) -> Iterator[Edit]:
         around = [*before, compound, *compound.orelse, *after]
         yield move(3, compound.orelse[0], around, Slot(compound, "orelse"), [])
     if isinstance(compound, ast.If):
+        # A forgotten `else`, or `if` for `elif`.
+        final = compound
+        while len(final.orelse) == 1 and isinstance(final.orelse[0], ast.If):
+            final = final.orelse[0]
+        for count in range(1, min(len(after), 3) + 1) if not final.orelse else ():
+            around = [*before, compound, *after[count:]]
+            yield move(2 + 0.4 * count, after[0], around, Slot(final, "orelse"), after[:count])
         return
     for statement in (s for s in before[-3:] if not isinstance(s, Block)):
         others = [other for other in before if other is not statement]

@@ -59,6 +59,7 @@ def grader():
         ("X.reshape(len(X), 1)", "exactly as many entries", "cannot reshape"),
         ("[1] + 2", "a list only to a list", "can only concatenate"),
         ("[0 for X.shape[0] in [1]]", "cannot be changed once", "item assignment"),
+        ("{y}", "cannot be one item of a set", "unhashable"),
         ("max([])", "at least one item", "empty"),
         ("[1].index(2)", "not among the items", "not in list"),
         ("{}['a']", "not among the items", "KeyError"),

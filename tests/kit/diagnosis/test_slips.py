@@ -21,6 +21,7 @@ PARAMETERS = {
     "least_squares": "X, y",
     "gradient_descent": "X, y, w0, lr, steps",
     "absolute_loss": "y, y_hat",
+    "huber_loss": "y, y_hat, delta",
     "huber_gradient": "X, y, w, delta",
 }
 DESCENT = """w, losses = w0, [mse(y, X @ w0)]
@@ -50,6 +51,28 @@ while i < len(y):
     total += (y[i] - y_hat[i]) ** 2
     i += 1
 return total / len(y)"""
+NO_ELSE = """total = 0
+for e in abs(y - y_hat):
+    if e <= delta:
+        total += e**2 / 2
+    total += delta * (e - delta / 2)
+return total / len(y)"""
+NO_ELIF = """slopes = []
+for e in X @ w - y:
+    if e > delta:
+        slopes.append(delta)
+    if e < -delta:
+        slopes.append(-delta)
+    else:
+        slopes.append(e)
+return X.T @ slopes / len(y)"""
+SAME_ROW = """table = [[0] * len(categories)] * len(values)
+for row, value in enumerate(values):
+    table[row][categories.index(value)] = 1
+return np.array(table)"""
+NOT_RAISED = """if not set(values) <= set(categories):
+    ValueError("unknown")
+return np.array([[v == c for c in categories] for v in values], dtype=float)"""
 
 # The function, its body, the line of the body that is to blame, and the kind of slip.
 ONE_SLIP = [
@@ -120,6 +143,12 @@ ONE_SLIP = [
     ("gradient_descent", DESCENT.replace("range(steps)", "steps"), 2, "range"),
     ("gradient_descent", DESCENT.replace("(X, y, w)", "(X, w, y)"), 3, "order"),
     ("gradient_descent", DESCENT.replace("\nreturn w, losses", ""), 4, "no_return"),
+    ("gradient_descent", DESCENT.replace("= w0,", "= w0.copy,"), 1, "brackets"),
+    ("huber_loss", NO_ELSE, 5, "indentation"),
+    ("huber_gradient", NO_ELIF, 5, "indentation"),
+    ("one_hot", SAME_ROW, 1, "shared"),
+    ("one_hot", NOT_RAISED, 2, "error"),
+    ("mse_gradient", "n = len(y)\nreturn 2 * X.T @ X @ w - y / n", 2, "parentheses"),
 ]
 NO_WORK = [
     ("predict", "return X"),

@@ -31,6 +31,13 @@ UNCALLED = """def scheduled_descent(gradient, w, etas):
     for eta in etas:
         w = w - eta * gradient
     return w"""
+WHOLE_TEXTS = """def build_vocabulary(texts):
+    words = set()
+    for text in texts:
+        words.add(text.lower().split())
+    return sorted(words)"""
+GAPS = """def convexity_gaps(f, a, b, lambdas):
+    return np.array([p * f(a) + 1 - p * f(b) - f(p * a + (1 - p) * b) for p in lambdas])"""
 BLOCK = """def train_test_split(X, y, n_test, seed):
     np.random.seed(seed)
     n = X.shape[0]
@@ -68,6 +75,8 @@ def attempt(grader, name, code):
         ("build_vocabulary", VOCABULARY, 4, "missing"),
         ("build_vocabulary", WORDS.replace("set()", "{}"), 2, "brackets"),
         ("build_vocabulary", WORDS.replace("split()", "split"), 4, "brackets"),
+        ("build_vocabulary", WHOLE_TEXTS, 4, "function"),
+        ("convexity_gaps", GAPS, 2, "parentheses"),
         ("scheduled_descent", UNCALLED, 3, "brackets"),
         # To swap the parameters would also work, but they are the stub's.
         (

@@ -1,0 +1,89 @@
+"""Edits that change what an expression computes first."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from gradino.diagnosis.edits import Edit, Slot, Template, located, replaced
+
+# The sign of each, and how strongly it binds.
+_OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
+    ast.Add: ("+", 0),
+    ast.Sub: ("-", 0),
+    ast.Mult: ("*", 1),
+    ast.Div: ("/", 1),
+    ast.MatMult: ("@", 1),
+}
+_MOST_OPERANDS = 12  # the places for a pair grow with their square
+
+
+def parenthesis_edits(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
+    yield from _with_a_neighbour(node, slot)
+    yield from _forgotten(node, slot)
+    yield from _distributed(node, slot)
+
+
+def _with_a_neighbour(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
+    """The operator and the one next to it change places in the order of computing."""
+
+    def regrouped(new: ast.expr) -> Edit:
+        return replaced("parentheses", 2.4, slot, located(new, node))
+
+    left, outer, right = node.left, node.op, node.right
+    match left:
+        case ast.BinOp(first, inner, second):
+            group = ast.BinOp(second, outer, right)
+            yield replace(regrouped(ast.BinOp(first, inner, group)), twin=ast.dump(group))
+        case ast.UnaryOp(sign, operand):
+            yield regrouped(ast.UnaryOp(sign, ast.BinOp(operand, outer, right)))
+        case ast.Call(function, [first, *rest], keywords):
+            if getattr(function, "id", "") != "len":
+                yield regrouped(
+                    ast.Call(function, [ast.BinOp(first, outer, right), *rest], keywords)
+                )
+    if isinstance(right, ast.BinOp):
+        yield regrouped(ast.BinOp(ast.BinOp(left, outer, right.left), right.op, right.right))
+
+
+def _forgotten(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
+    """`X.T @ X @ w - y`, `a + 1 - p * b`: a pair round any stretch that holds this + or -."""
+    if not isinstance(node.op, ast.Add | ast.Sub):
+        return
+    operands, signs = _as_written(node)
+    middle, end = len(_as_written(node.left)[0]), len(operands) - 1
+    if end >= _MOST_OPERANDS:
+        return
+    for first, last in product(reversed(range(middle)), range(end, middle - 1, -1)):
+        if (first, last) not in [(0, end), (middle - 1, end), (0, end - 1)]:  # tried already
+            holes = [f"_{number}" for number in range(end + 1)]
+            holes[first] = f"({holes[first]}"
+            holes[last] = f"{holes[last]})"
+            text = "".join(hole + sign for hole, sign in zip(holes, [*signs, ""], strict=True))
+            cost = 2.6 if last == end else 3
+            yield replaced("parentheses", cost, slot, Template(text, *operands))
+
+
+def _as_written(node: ast.expr, weakest: int = 0) -> tuple[list[ast.expr], list[str]]:
+    """The operands that stand side by side with no parentheses, and the signs between them."""
+    if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
+        sign, strength = _OPERATORS[type(node.op)]
+        if strength >= weakest:
+            left, before = _as_written(node.left, strength)
+            right, after = _as_written(node.right, strength + 1)
+            return [*left, *right], [*before, sign, *after]
+    return [node], []
+
+
+def _distributed(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
+    """`abs(a) - abs(b)` for `abs(a - b)`, and `a**2 - b**2` for `(a - b)**2`."""
+    whole: ast.expr
+    match node.left, node.right:
+        case ast.Call(one, [first], []), ast.Call(other, [second], []):
+            whole = ast.Call(one, [ast.BinOp(first, node.op, second)], [])
+        case ast.BinOp(first, ast.Pow(), one), ast.BinOp(second, ast.Pow(), other):
+            whole = ast.BinOp(ast.BinOp(first, node.op, second), ast.Pow(), one)
+        case _:
+            return
+    if ast.dump(one) == ast.dump(other):
+        yield replaced("parentheses", 1.4, slot, located(whole, node))
