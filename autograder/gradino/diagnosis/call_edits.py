@@ -1,6 +1,7 @@
 """Edits to a call: its form, and its arguments."""
 
 import ast
+import copy
 from collections.abc import Iterator
 from itertools import combinations, product
 
@@ -36,9 +37,9 @@ def _call(node: ast.Call, slot: Slot, scope: Scope) -> Iterator[Edit]:
         yield replaced("extra", 3, slot, function.value)
         if function.attr in ("sort", "reverse") and not isinstance(slot.parent, ast.Expr):
             text = "sorted(_0)" if function.attr == "sort" else "_0[::-1]"
-            copy = Template(text, function.value).build(node)
-            vars(copy).update({"keywords": node.keywords} if function.attr == "sort" else {})
-            yield replaced("in_place", 1.5, slot, copy)
+            new = Template(text, function.value).build(node)
+            vars(new).update({"keywords": node.keywords} if function.attr == "sort" else {})
+            yield replaced("in_place", 1.5, slot, new)
         for module, path in ((np, scope.numpy), (np.linalg, f"{scope.numpy}.linalg")):
             if scope.is_numeric and function.attr in module.__all__:  # `e.abs()`, `A.inv()`
                 named = Template(f"{path}.{function.attr}").build(node)
@@ -62,6 +63,8 @@ def _call(node: ast.Call, slot: Slot, scope: Scope) -> Iterator[Edit]:
     match function, args:
         case ast.Name("len"), [only] if scope.is_numeric:
             yield replaced("index", 4, slot, Template("_0.shape[1]", only))
+            if isinstance(getattr(slot.parent, "targets", [None])[0], ast.Tuple):
+                yield replaced("function", 2.5, slot, Template("_0.shape", only))
         case ast.Name("range"), [ast.Call(ast.Name("len"), [items])]:
             yield replaced("range", 3, slot, items)
         case ast.Name("range"), [ast.Constant(1), ast.BinOp(count, ast.Add(), ast.Constant(1))]:
@@ -70,17 +73,22 @@ def _call(node: ast.Call, slot: Slot, scope: Scope) -> Iterator[Edit]:
             yield replaced("operator", 3, slot, Template("_0 * _1", first, second))
         case ast.Attribute(owner, "dot"), [other]:
             yield replaced("order", 2.2, slot, Template("_1 @ _0", owner, other))
-    if args and isinstance(inner := args[0], ast.BinOp):
-        # `np.mean(e / n)` for `np.mean(e) / n`, and `abs(a - b)` for `abs(a) - b`.
-        narrower = ast.Call(function, [inner.left, *args[1:]], node.keywords)
-        yield replaced(
-            "parentheses", 2.6, slot, located(ast.BinOp(narrower, inner.op, inner.right), node)
-        )
+    yield from _closed_too_late(node, slot)
     if len(args) == 1 and isinstance(inner := args[0], ast.Call) and len(inner.args) == 1:
         turned = ast.Call(
             inner.func, [ast.Call(function, inner.args, node.keywords)], inner.keywords
         )
         yield replaced("order", 3, slot, located(turned, node))
+
+
+def _closed_too_late(node: ast.Call, slot: Slot) -> Iterator[Edit]:
+    """`np.mean(e / n)` for `np.mean(e) / n`, and `abs(e <= d)` for `abs(e) <= d`."""
+    for position, inner in enumerate(node.args):
+        if position in (0, len(node.args) - 1) and isinstance(inner, ast.BinOp | ast.Compare):
+            args = [inner.left if arg is inner else arg for arg in node.args]
+            outer = copy.copy(inner)
+            outer.left = located(ast.Call(node.func, args, node.keywords), node)
+            yield replaced("parentheses", 2.6, slot, outer)
 
 
 def _is_known_function(function: ast.expr, scope: Scope) -> bool:
@@ -110,6 +118,9 @@ def _arguments(node: ast.Call, scope: Scope) -> Iterator[Edit]:
     if len(args) >= 2:
         pair = located(ast.Tuple(args[:2], ast.Load()), node)
         yield changed("brackets", 2, node, "args", [pair, *args[2:]])
+    for sign in "-+" if len(args) >= 2 and scope.is_numeric else "":  # a comma for a sign
+        joined = Template(f"_0 {sign} _1", *args[-2:]).build(node)
+        yield Edit("argument", 3.8, node, [(Slot(node, "args"), [*args[:-2], joined])], adds=1)
     if len(args) == 1 and isinstance(args[0], ast.Tuple | ast.List):
         yield changed("brackets", 2.5, node, "args", args[0].elts)
     if name == "range" and len(args) == 2:

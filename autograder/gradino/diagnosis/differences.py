@@ -121,6 +121,9 @@ def _type(value: Any) -> str | Phrase:
 
 
 def misfit(actual: Any, shape: values.Shape, what: str | Phrase) -> Phrase:
+    if isinstance(actual, list) and values.numbers(actual) is None:  # its length may be right
+        got = Phrase("kinds.mixed")
+        return Phrase("wrong_type", {"what": what, "wanted": _array(shape), "got": got})
     return _wrong_type(actual, _array(shape), what)
 
 

@@ -48,6 +48,8 @@ def expression_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
             yield changed("order", 3, node, "values", [second, first])
             text = "_0 & _1" if isinstance(op, ast.And) else "_0 | _1"
             yield replaced("operator", 2, slot, Template(text, first, second))
+            if isinstance(slot.parent, ast.Return):
+                yield replaced("return", 3, slot, Template("_0, _1", first, second))
         case ast.BoolOp(values=operands):
             for operand in operands:
                 yield changed(
@@ -63,6 +65,10 @@ def expression_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
         case ast.UnaryOp(ast.USub(), ast.Constant(1)) if slot.field == "args":  # for "at the end"
             for text in [*scope.lengths, *(f"{name}.shape[1]" for name in scope.sized)]:
                 yield replaced("constant", 3.8, slot, Template(text))
+        case ast.UnaryOp(ast.Not()) if scope.is_numeric:
+            yield changed("operator", 2, node, "op", ast.Invert())
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() if len(node.generators) > 1:
+            yield changed("order", 2.2, node, "generators", node.generators[::-1])
         case ast.Dict([], []):
             yield from (replaced("brackets", 2, slot, Template(text)) for text in ("set()", "[]"))
         case ast.JoinedStr([ast.FormattedValue(value)]):
@@ -149,15 +155,8 @@ def _comparison(node: ast.Compare, slot: Slot) -> Iterator[Edit]:
             if other is not type(op):
                 ops = [*node.ops[:position], other(), *node.ops[position + 1 :]]
                 yield changed("comparison", 2.3, node, "ops", ops)
-    if len(node.ops) == 2:  # a chain does not work on arrays
-        middle, last = node.comparators
-        halves = (
-            ast.Compare(node.left, node.ops[:1], [middle]),
-            ast.Compare(middle, node.ops[1:], [last]),
-        )
-        yield replaced(
-            "comparison", 2, slot, located(ast.BinOp(halves[0], ast.BitAnd(), halves[1]), node)
-        )
+    if len(node.ops) == 2:
+        yield _in_halves(node, slot)
     if len(node.ops) > 1:
         return
     if ast.unparse(node.comparators[0]) == "None":  # on an array, == gives an array
@@ -170,6 +169,20 @@ def _comparison(node: ast.Compare, slot: Slot) -> Iterator[Edit]:
         # An empty tuple is not equal to an empty list.
         text = "len(_0) == 0" if isinstance(node.ops[0], ast.Eq) else "len(_0) != 0"
         yield replaced("comparison", 2, slot, Template(text, node.left))
+
+
+def _in_halves(chain: ast.Compare, slot: Slot) -> Edit:
+    """A chain does not work on arrays. `a < b & c < d` is one too, since & binds more tightly."""
+    middle, last = chain.comparators
+    joint: ast.operator
+    match middle:
+        case ast.BinOp(second, ast.BitAnd() | ast.BitOr() as joint, third):
+            kind = "parentheses"
+        case _:
+            kind, second, joint, third = "comparison", middle, ast.BitAnd(), middle
+    left = ast.Compare(chain.left, chain.ops[:1], [second])
+    right = ast.Compare(third, chain.ops[1:], [last])
+    return replaced(kind, 2, slot, located(ast.BinOp(left, joint, right), chain))
 
 
 def _constant(node: ast.Constant, slot: Slot, scope: Scope) -> Iterator[Edit]:

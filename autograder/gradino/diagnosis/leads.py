@@ -1,5 +1,7 @@
 """What the first edits show when none of them makes the function right."""
 
+import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -9,7 +11,7 @@ from gradino.diagnosis.nearness import RIGHT_SHAPE, nearness
 from gradino.diagnosis.probes import Probe, Variant
 from gradino.diagnosis.remainder import MOST, Remainder, in_a_corner, in_the_catalogue
 from gradino.diagnosis.trials import Failure, Trials
-from gradino.diagnosis.versions import Version
+from gradino.diagnosis.versions import Change, Version
 from gradino.worker.outcomes import Raised, Returned
 
 # Only an edit that respells or completes the code shows a mistake that was there before. One that
@@ -19,6 +21,7 @@ _RESPELLING |= {"return", "no_return", "unused"}
 # These change what code means, unless it could not run: `X + w` is not `X * w` misspelt.
 _REWORDING = {"operator", "sign", "comparison", "constant"}
 _COMPLETING = {"missing", "factor", "shape", "axis", "type", "range", "off_by_one"}
+_ABOUT_SIZES = re.compile(r"boolean|broadcast|shape|dimension")
 _TELLTALE = 1.5  # an edit that costs less undoes a habit, and is worth following on that alone
 _NATURAL = 4.7  # an edit that costs more is an odd one
 _LOOKALIKES_TRIED = 8
@@ -116,9 +119,18 @@ class Leads:
         edit = version.change.edit
         if edit.kind == "variable":  # only in place of one that does not exist
             return edit.cost <= 2 and getattr(self._before, "kind", "") == "NameError"
+        if edit.kind not in _RESPELLING and self._resizes_a_mask(version.change):
+            return False
         if edit.kind in _REWORDING:
             return edit.cost < (_NATURAL if isinstance(self._before, Raised) else _TELLTALE)
         return edit.cost <= _NATURAL and edit.kind in _RESPELLING | _COMPLETING
+
+    def _resizes_a_mask(self, change: Change) -> bool:
+        """An edit to a comparison makes sizes fit only by choosing other entries, such as all."""
+        if not _ABOUT_SIZES.search(getattr(self._before, "message", "")):
+            return False
+        comparisons = [n for n in ast.walk(change.function.tree) if isinstance(n, ast.Compare)]
+        return any(change.edit.at in ast.walk(comparison) for comparison in comparisons)
 
 
 def _best(scores: dict[Version, int] | dict[Version, float]) -> list[Version]:

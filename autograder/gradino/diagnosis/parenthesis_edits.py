@@ -21,6 +21,7 @@ _MOST_OPERANDS = 12  # the places for a pair grow with their square
 def parenthesis_edits(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
     yield from _with_a_neighbour(node, slot)
     yield from _forgotten(node, slot)
+    yield from _closed_too_soon(node, slot)
     yield from _distributed(node, slot)
 
 
@@ -37,11 +38,8 @@ def _with_a_neighbour(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
             yield replace(regrouped(ast.BinOp(first, inner, group)), twin=ast.dump(group))
         case ast.UnaryOp(sign, operand):
             yield regrouped(ast.UnaryOp(sign, ast.BinOp(operand, outer, right)))
-        case ast.Call(function, [first, *rest], keywords):
-            if getattr(function, "id", "") != "len":
-                yield regrouped(
-                    ast.Call(function, [ast.BinOp(first, outer, right), *rest], keywords)
-                )
+        case ast.Call(function, [first, *rest], keywords) if _may_take_more(left):
+            yield regrouped(ast.Call(function, [ast.BinOp(first, outer, right), *rest], keywords))
     if isinstance(right, ast.BinOp):
         yield regrouped(ast.BinOp(ast.BinOp(left, outer, right.left), right.op, right.right))
 
@@ -73,6 +71,22 @@ def _as_written(node: ast.expr, weakest: int = 0) -> tuple[list[ast.expr], list[
             right, after = _as_written(node.right, strength + 1)
             return [*left, *right], [*before, sign, *after]
     return [node], []
+
+
+def _closed_too_soon(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
+    """`c * dot(X.T, p) - y`: the term belongs to the argument that stands just before it."""
+    call = node.left
+    while isinstance(call, ast.BinOp):
+        call = call.right
+    if isinstance(call, ast.Call) and _may_take_more(call) and type(node.op) in (ast.Add, ast.Sub):
+        longer = located(ast.BinOp(call.args[-1], node.op, node.right), node)
+        writes = [(Slot(call, "args"), [*call.args[:-1], longer]), (slot, node.left)]
+        yield Edit("parentheses", 2.6, node, writes)
+
+
+def _may_take_more(call: ast.Call) -> bool:
+    """`len(y - 1)` is only a way to lose the 1."""
+    return bool(call.args) and getattr(call.func, "id", "") != "len"
 
 
 def _distributed(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from gradino.definitions import flatten
+from gradino.diagnosis.edits import places
 from gradino.diagnosis.loops import Loops, loops_in
 from gradino.diagnosis.numbers import numbers_among
 from gradino.scopes import bound
@@ -82,6 +83,10 @@ class Scope:
     @property
     def lengths(self) -> list[str]:
         return [f"len({parameter})" for parameter in self.sized]
+
+    def variables_in(self, node: ast.AST) -> list[str]:
+        names = [inner.id for inner, _ in places(node) if isinstance(inner, ast.Name)]
+        return [name for name in dict.fromkeys(names) if name in self.variables]
 
     def knows(self, name: str) -> bool:
         is_local = name in self.variables or name in ("self", "_") or name in self.modules

@@ -3,7 +3,6 @@
 import ast
 import copy
 from collections.abc import Iterator
-from itertools import product
 
 from gradino.diagnosis.edits import (
     Edit,
@@ -12,9 +11,9 @@ from gradino.diagnosis.edits import (
     located,
     places,
     replaced,
-    statement_at,
     swapped,
 )
+from gradino.diagnosis.loop_edits import loop_edits
 from gradino.diagnosis.scope import Scope
 
 Block = ast.For | ast.While | ast.If
@@ -43,7 +42,7 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
             yield becomes("assignment", 1, ast.Assign([_as(target, ast.Store())], value))
         case ast.Expr(value) if not isinstance(value, ast.Constant):
             yield becomes("return", 2.5, ast.Return(value))
-            for name in _variables_in(value, scope)[:3]:
+            for name in scope.variables_in(value)[:3]:
                 yield becomes("unused", 2, ast.Assign([ast.Name(name, ast.Store())], value))
         case ast.Raise(ast.expr() as error):
             yield from _raise(node, error, slot)
@@ -63,12 +62,8 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
         case ast.Break() | ast.Continue():
             other = ast.Continue() if isinstance(node, ast.Break) else ast.Break()
             yield from (becomes("statement", 3, new) for new in (other, ast.Pass()))
-        case ast.For(ast.Name(item), ast.Name(items)):
-            yield from _written_back(node, item, items)
-        case ast.While(ast.Compare() as test, body):
-            for name, sign in product(_variables_in(test, scope), (ast.Add(), ast.Sub())):
-                step = ast.AugAssign(ast.Name(name, ast.Store()), sign, ast.Constant(1))
-                yield Edit("range", 3, test, [(Slot(node, "body"), [*body, located(step, node)])])
+        case ast.For() | ast.While():
+            yield from loop_edits(node, scope)
         case ast.If(test, body, orelse):
             # Before the edits to its condition, some of which would just switch it off.
             yield becomes(
@@ -86,29 +81,10 @@ def _is_an_error(value: ast.expr | None) -> bool:
     return isinstance(name, ast.Name) and name.id.endswith("Error")
 
 
-def _written_back(loop: ast.For, item: str, items: str) -> Iterator[Edit]:
-    """To assign to a loop's variable does not change what the loop runs over."""
-    names = [node for node, _ in places(loop) if isinstance(node, ast.Name)]
-    stores = [name for name in names if name.id == item and isinstance(name.ctx, ast.Store)]
-    if len(stores) > 1:  # the first is the loop's own
-        new = statement_at(loop, f"for at_, {item} in enumerate({items}): {items}[at_] = {item}")
-        writes = [
-            (Slot(loop, "target"), new.target),
-            (Slot(loop, "iter"), new.iter),
-            (Slot(loop, "body"), [*loop.body, *new.body]),
-        ]
-        yield Edit("unused", 2.5, stores[1], writes)
-
-
 def _as(node: ast.expr, context: ast.expr_context) -> ast.expr:
     other = copy.copy(node)
     vars(other).update(ctx=context)
     return other
-
-
-def _variables_in(node: ast.AST, scope: Scope) -> list[str]:
-    names = [inner.id for inner, _ in places(node) if isinstance(inner, ast.Name)]
-    return [name for name in dict.fromkeys(names) if name in scope.variables]
 
 
 def _raise(node: ast.Raise, error: ast.expr, slot: Slot) -> Iterator[Edit]:
@@ -150,6 +126,10 @@ def _assignment(
     if isinstance(target, ast.Subscript):  # an empty list has no place to assign to
         grow = Template("_0.append(_1)", target.value, value).build(node)
         yield becomes("index", 3, ast.Expr(grow))
+        if isinstance(target.slice, ast.Compare | ast.Name):  # `a[mask] = b` for `b[mask]`
+            yield replaced(
+                "index", 3.7, Slot(node, "value"), Template("_0[_1]", value, target.slice)
+            )
     if isinstance(value, _Target):
         turned = ast.Assign([_as(value, ast.Store())], _as(target, ast.Load()))
         yield becomes("order", 2.5, turned)

@@ -59,6 +59,7 @@ def grader():
         ("X.reshape(len(X), 1)", "exactly as many entries", "cannot reshape"),
         ("[1] + 2", "a list only to a list", "can only concatenate"),
         ("[0 for X.shape[0] in [1]]", "cannot be changed once", "item assignment"),
+        ("y > 0.5 & y < 1.5", "before a comparison", "bitwise_and"),
         ("{y}", "cannot be one item of a set", "unhashable"),
         ("max([])", "at least one item", "empty"),
         ("[1].index(2)", "not among the items", "not in list"),
@@ -73,6 +74,12 @@ def test_an_exception_is_explained_above_its_own_words(grader, code, told, origi
     assert told in finding.text
     assert (original in finding.error, finding.shows_error) == (True, True)
     assert (finding.place.file, finding.place.line) == ("gradient.py", 3)
+
+
+def test_a_list_of_the_right_length_is_told_what_it_holds(grader):
+    text = "def mse_gradient(X, y, w):\n    return [str(weight) for weight in w]"
+    feedback = functions(grade(grader, gradient=text))["mse_gradient"].feedback
+    assert "but it is a list whose items are not all numbers" in feedback
 
 
 def test_starting_a_process_is_refused_in_plain_words(grader):

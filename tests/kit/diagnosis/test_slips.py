@@ -73,6 +73,17 @@ return np.array(table)"""
 NOT_RAISED = """if not set(values) <= set(categories):
     ValueError("unknown")
 return np.array([[v == c for c in categories] for v in values], dtype=float)"""
+BY_VALUE = TABLE.replace("row, value in enumerate(values)", "value in values")
+EVERY_PAIR = """total = 0
+for target in y:
+    for guess in y_hat:
+        total += (target - guess) ** 2
+return total / len(y)"""
+MASKED = """e = np.abs(y - y_hat)
+loss = e**2 / 2
+loss[e > delta] = delta * (e - delta / 2)
+return loss.mean()"""
+SMALL = "e = X @ w - y\nsmall = {}\nreturn X.T @ np.where(small, e, delta * np.sign(e)) / len(y)"
 
 # The function, its body, the line of the body that is to blame, and the kind of slip.
 ONE_SLIP = [
@@ -146,6 +157,18 @@ ONE_SLIP = [
     ("gradient_descent", DESCENT.replace("= w0,", "= w0.copy,"), 1, "brackets"),
     ("huber_loss", NO_ELSE, 5, "indentation"),
     ("huber_gradient", NO_ELIF, 5, "indentation"),
+    ("one_hot", BY_VALUE.replace("[row,", "[values.index(value),"), 3, "index"),
+    ("one_hot", f"row = 0\n{BY_VALUE}", 4, "off_by_one"),
+    ("mse", EVERY_PAIR, 3, "range"),
+    ("add_bias", "n, d = len(X)\nreturn np.hstack([X, np.ones((n, 1))])", 1, "function"),
+    ("absolute_loss", "e = np.abs(y, y_hat)\nreturn e.sum() / len(e)", 1, "argument"),
+    ("mse_gradient", "return 2 / len(y) * np.dot(X.T, np.dot(X, w)) - y", 1, "parentheses"),
+    ("mse_gradient", "return 2 / len(y) * np.dot(X.T, np.dot(X, w - y))", 1, "parentheses"),
+    ("mse", "return np.sum((y - y_hat) ** 2) / (len(y) - len(y_hat) // 2)", 1, "extra"),
+    ("huber_loss", MASKED, 3, "index"),
+    ("huber_gradient", SMALL.format("abs(e <= delta)"), 2, "parentheses"),
+    ("huber_gradient", SMALL.format("e > -delta & e < delta"), 2, "parentheses"),
+    ("huber_gradient", SMALL.format("not abs(e) > delta"), 2, "operator"),
     ("one_hot", SAME_ROW, 1, "shared"),
     ("one_hot", NOT_RAISED, 2, "error"),
     ("mse_gradient", "n = len(y)\nreturn 2 * X.T @ X @ w - y / n", 2, "parentheses"),
@@ -274,6 +297,8 @@ def test_a_slip_that_hides_a_known_mistake_counts_as_two(grader, name, body, lin
             "    for k, c in enumerate(categories):\n        if v == c: M[i, k] = 1\n"
             "        else: raise ValueError\nreturn M",
         ),
+        # With a mask that takes every residual, it would have one branch.
+        ("huber_loss", MASKED.replace("e**2 / 2", "np.exp(e) - np.cos(e)")),
         # With the gradient moved above the loop, it would be stale.
         (
             "gradient_descent",

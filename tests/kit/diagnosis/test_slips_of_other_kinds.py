@@ -38,6 +38,10 @@ WHOLE_TEXTS = """def build_vocabulary(texts):
     return sorted(words)"""
 GAPS = """def convexity_gaps(f, a, b, lambdas):
     return np.array([p * f(a) + 1 - p * f(b) - f(p * a + (1 - p) * b) for p in lambdas])"""
+INSIDE_OUT = """def build_vocabulary(texts):
+    return sorted({word for word in text.lower().split() for text in texts})"""
+BAND = """def sigma_band(y_hat, variance):
+    return y_hat - np.sqrt(variance) and y_hat + np.sqrt(variance)"""
 BLOCK = """def train_test_split(X, y, n_test, seed):
     np.random.seed(seed)
     n = X.shape[0]
@@ -76,6 +80,8 @@ def attempt(grader, name, code):
         ("build_vocabulary", WORDS.replace("set()", "{}"), 2, "brackets"),
         ("build_vocabulary", WORDS.replace("split()", "split"), 4, "brackets"),
         ("build_vocabulary", WHOLE_TEXTS, 4, "function"),
+        ("build_vocabulary", INSIDE_OUT, 2, "order"),
+        ("sigma_band", BAND, 2, "return"),
         ("convexity_gaps", GAPS, 2, "parentheses"),
         ("scheduled_descent", UNCALLED, 3, "brackets"),
         # To swap the parameters would also work, but they are the stub's.
