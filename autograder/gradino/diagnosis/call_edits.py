@@ -120,7 +120,7 @@ def _arguments(node: ast.Call, scope: Scope) -> Iterator[Edit]:
         yield changed("brackets", 2, node, "args", [pair, *args[2:]])
     for sign in "-+" if len(args) >= 2 and scope.is_numeric else "":  # a comma for a sign
         joined = Template(f"_0 {sign} _1", *args[-2:]).build(node)
-        yield Edit("argument", 3.8, node, [(Slot(node, "args"), [*args[:-2], joined])], adds=1)
+        yield Edit("argument", 5.6, node, [(Slot(node, "args"), [*args[:-2], joined])], adds=1)
     if len(args) == 1 and isinstance(args[0], ast.Tuple | ast.List):
         yield changed("brackets", 2.5, node, "args", args[0].elts)
     if name == "range" and len(args) == 2:

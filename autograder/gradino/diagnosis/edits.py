@@ -76,8 +76,10 @@ class Template:
             return [self._filled(item, position) for item in part]
         if not getattr(part, "_fields", ()):
             return part
-        if type(part) is ast.Name and part.id[0] == "_" and part.id[1:].isdigit():
-            return self._parts[int(part.id[1:])]
+        if type(part) is ast.Name and part.id[0] == "_":
+            holes = {f"_{number}": filling for number, filling in enumerate(self._parts)}
+            if part.id in holes:  # and is no variable of the student's
+                return holes[part.id]
         fields = [self._filled(getattr(part, name), position) for name in part._fields]
         return type(part)(*fields, **position)
 
@@ -97,6 +99,7 @@ class Edit:
     # Edits that share this are one slip, made in several places.
     twin: Hashable = None
     only_rescales: bool = False  # it changes an array's entries, and not its shape
+    reduces: bool = False  # it makes one number of many
 
     @property
     def line(self) -> int:

@@ -32,7 +32,9 @@ _NAME = r"'(?P<name>\w+)'"
 _CAUSES = [
     _Cause("caret", r"ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^"),
     _Cause("caret", r"matmul: Input operand 0 does not have enough dim", line=r"\^ *-?\d"),
-    _Cause("bitwise", r"ufunc 'bitwise_(and|or)'|unsupported operand .* for [&|]: .*float"),
+    _Cause(
+        "bitwise", r"ufunc 'bitwise_(and|or)'|unsupported operand .* for [&|]", line=r"[<>]|[=!]="
+    ),
     _Cause("system", r"^ValueError: solve1?: Input operand|^LinAlgError: Incompatible dim"),
     _Cause("product", r"^ValueError: (matmul: Input operand|shapes .* not aligned)"),
     _Cause("broadcast", r"could not be broadcast together|non-broadcastable output"),

@@ -71,7 +71,7 @@ def expression_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
             yield changed("order", 2.2, node, "generators", node.generators[::-1])
         case ast.Dict([], []):
             yield from (replaced("brackets", 2, slot, Template(text)) for text in ("set()", "[]"))
-        case ast.JoinedStr([ast.FormattedValue(value)]):
+        case ast.JoinedStr([ast.FormattedValue(value)]) if slot.field != "format_spec":
             yield replaced("type", 1.4, slot, value)
         case ast.Call():
             yield from _decimal_commas(node, node.args, slot, scope)

@@ -121,6 +121,8 @@ class Leads:
             return edit.cost <= 2 and getattr(self._before, "kind", "") == "NameError"
         if edit.kind not in _RESPELLING and self._resizes_a_mask(version.change):
             return False
+        if edit.reduces and self._start >= RIGHT_SHAPE:  # then no sum was missing
+            return False
         if edit.kind in _REWORDING:
             return edit.cost < (_NATURAL if isinstance(self._before, Raised) else _TELLTALE)
         return edit.cost <= _NATURAL and edit.kind in _RESPELLING | _COMPLETING

@@ -59,6 +59,7 @@ _TO_LOOPS: list[Addition] = [
 # On one number these would fail, or change nothing.
 _NEEDS_SEVERAL = re.compile(r"_0[.\[(]|@|(mean|sum|reshape|len|list|sorted|set|enumerate)\(_0")
 _RESCALES = re.compile(r"-_0|2 \* _0|_0 (\S+ [12]|. len\(\w+\))|np\.(sqrt|sign|log)\(_0\)")
+_REDUCTIONS = {"np.mean(_0)", "np.sum(_0)"}
 _VALUES = ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute | ast.UnaryOp | ast.IfExp
 _COLLECTIONS = ast.List | ast.ListComp | ast.Set | ast.SetComp
 
@@ -80,7 +81,8 @@ def missing_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
         twin = (text, name) if name else text if text == "_0()" else None
         adds = int(kind in ("missing", "factor"))
         writes = [(slot, Template(spelt, node))]
-        yield Edit(kind, cost + extra, node, writes, adds, twin, rescales and not is_one_number)
+        only_rescales = rescales and not is_one_number
+        yield Edit(kind, cost + extra, node, writes, adds, twin, only_rescales, text in _REDUCTIONS)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -53,7 +53,7 @@ def _forgotten(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
     if end >= _MOST_OPERANDS:
         return
     for first, last in product(reversed(range(middle)), range(end, middle - 1, -1)):
-        if (first, last) not in [(0, end), (middle - 1, end), (0, end - 1)]:  # tried already
+        if (first, last) != (0, end):
             holes = [f"_{number}" for number in range(end + 1)]
             holes[first] = f"({holes[first]}"
             holes[last] = f"{holes[last]})"

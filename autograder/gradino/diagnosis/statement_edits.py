@@ -30,9 +30,9 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
     def becomes(kind: str, cost: float, new: ast.stmt) -> Edit:
         return replaced(kind, cost, slot, located(new, node))
 
+    if isinstance(node, ast.Return | ast.Expr) and _may_be_an_error(node.value):
+        yield becomes("error", 1, ast.Raise(node.value))
     match node:
-        case ast.Return(error) | ast.Expr(error) if _is_an_error(error):
-            yield becomes("error", 1, ast.Raise(error))
         case ast.Expr(ast.Call(ast.Name("print"), [*_, last] as printed)):
             yield becomes("return", 1.5, ast.Return(last))
             yield becomes("return", 2.5, ast.Return(ast.Tuple(printed, ast.Load())))
@@ -76,7 +76,7 @@ def statement_edits(node: ast.AST, slot: Slot, scope: Scope) -> Iterator[Edit]:
                 yield becomes("statement", 5, ast.While(test, body, []))
 
 
-def _is_an_error(value: ast.expr | None) -> bool:
+def _may_be_an_error(value: ast.expr | None) -> bool:
     name = value.func if isinstance(value, ast.Call) else value
     return isinstance(name, ast.Name) and name.id.endswith("Error")
 
@@ -195,13 +195,7 @@ def _moves(outer: Slot, position: int, compound: Block) -> Iterator[Edit]:
         around = [*before, compound, *compound.orelse, *after]
         yield move(3, compound.orelse[0], around, Slot(compound, "orelse"), [])
     if isinstance(compound, ast.If):
-        # A forgotten `else`, or `if` for `elif`.
-        final = compound
-        while len(final.orelse) == 1 and isinstance(final.orelse[0], ast.If):
-            final = final.orelse[0]
-        for count in range(1, min(len(after), 3) + 1) if not final.orelse else ():
-            around = [*before, compound, *after[count:]]
-            yield move(2 + 0.4 * count, after[0], around, Slot(final, "orelse"), after[:count])
+        yield from _into_an_else(outer, position, compound)
         return
     for statement in (s for s in before[-3:] if not isinstance(s, Block)):
         others = [other for other in before if other is not statement]
@@ -219,3 +213,14 @@ def _moves(outer: Slot, position: int, compound: Block) -> Iterator[Edit]:
             around = [*before, compound, *branch[0].body, *after]
             yield move(3.6, branch[0], around, Slot(last, "orelse"), branch[0].orelse)
         last = branch[-1]
+
+
+def _into_an_else(outer: Slot, position: int, final: ast.If) -> Iterator[Edit]:
+    """A forgotten `else`, or `if` for `elif`."""
+    block: list[ast.stmt] = outer.get()
+    kept, after = block[: position + 1], block[position + 1 :]
+    while len(final.orelse) == 1 and isinstance(final.orelse[0], ast.If):
+        final = final.orelse[0]
+    for count in range(1, min(len(after), 3) + 1) if not final.orelse else ():
+        writes = [(outer, kept + after[count:]), (Slot(final, "orelse"), after[:count])]
+        yield Edit("branch", 2 + 0.4 * count, after[0], writes)

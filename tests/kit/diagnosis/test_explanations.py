@@ -79,7 +79,7 @@ def test_an_exception_is_explained_above_its_own_words(grader, code, told, origi
 def test_a_list_of_the_right_length_is_told_what_it_holds(grader):
     text = "def mse_gradient(X, y, w):\n    return [str(weight) for weight in w]"
     feedback = functions(grade(grader, gradient=text))["mse_gradient"].feedback
-    assert "but it is a list whose items are not all numbers" in feedback
+    assert "but it is a list whose items are not all real numbers" in feedback
 
 
 def test_starting_a_process_is_refused_in_plain_words(grader):

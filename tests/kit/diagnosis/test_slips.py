@@ -1,5 +1,6 @@
 """A slip is located in the student's own code, and earns what a good TA would give."""
 
+import ast
 import json
 import re
 from dataclasses import replace
@@ -8,6 +9,9 @@ from textwrap import dedent, indent
 import pytest
 from marking import ANSWERS, COURSE, HW1, functions, grade, plus
 
+from gradino.diagnosis.editable import editables_in
+from gradino.diagnosis.edits import applied
+from gradino.diagnosis.scope import Matter
 from gradino.grading.grader import Grader
 from gradino.intake.program import arrange
 from gradino.words import LOCALES, Words, read_entries
@@ -155,8 +159,8 @@ ONE_SLIP = [
     ("gradient_descent", DESCENT.replace("(X, y, w)", "(X, w, y)"), 3, "order"),
     ("gradient_descent", DESCENT.replace("\nreturn w, losses", ""), 4, "no_return"),
     ("gradient_descent", DESCENT.replace("= w0,", "= w0.copy,"), 1, "brackets"),
-    ("huber_loss", NO_ELSE, 5, "indentation"),
-    ("huber_gradient", NO_ELIF, 5, "indentation"),
+    ("huber_loss", NO_ELSE, 5, "branch"),
+    ("huber_gradient", NO_ELIF, 5, "branch"),
     ("one_hot", BY_VALUE.replace("[row,", "[values.index(value),"), 3, "index"),
     ("one_hot", f"row = 0\n{BY_VALUE}", 4, "off_by_one"),
     ("mse", EVERY_PAIR, 3, "range"),
@@ -165,6 +169,9 @@ ONE_SLIP = [
     ("mse_gradient", "return 2 / len(y) * np.dot(X.T, np.dot(X, w)) - y", 1, "parentheses"),
     ("mse_gradient", "return 2 / len(y) * np.dot(X.T, np.dot(X, w - y))", 1, "parentheses"),
     ("mse", "return np.sum((y - y_hat) ** 2) / (len(y) - len(y_hat) // 2)", 1, "extra"),
+    ("mse", "squaredError = lambda e: np.mean(e * e)\nsquaredError(y - y_hat)", 2, "return"),
+    ("mse", "e = y - y_hat\nreturn np.mean(e * y + y_hat * y_hat - y)", 2, "parentheses"),
+    ("mse", LOOP.replace("total +=", "total =+").replace("total", "_0"), 4, "assignment"),
     ("huber_loss", MASKED, 3, "index"),
     ("huber_gradient", SMALL.format("abs(e <= delta)"), 2, "parentheses"),
     ("huber_gradient", SMALL.format("e > -delta & e < delta"), 2, "parentheses"),
@@ -225,6 +232,21 @@ def test_two_slips_keep_less(grader):
     function, first = attempt(grader, "mse_gradient", "e = X * w - y\nreturn 2 * X.t @ e / len(y)")
     assert [slip.line - first for slip in function.slips] == [0, 1]
     assert function.score == 4.5
+
+
+def test_an_odd_edit_takes_no_credit_away(grader):
+    body = "e = abs(y - y_hat)\nreturn np.where(e <= delta, e**2 / 2, delta * e, delta / 2).mean()"
+    function, _ = attempt(grader, "huber_loss", body)
+    assert function.score >= 0.3 * function.max_score
+
+
+def test_every_edit_to_a_nested_format_can_be_shown_to_staff():
+    [function] = editables_in("a.py", "def f(y, width):\n    return f'{y:{width}}'")
+    texts = set()
+    for edit in function.edits([2], None, Matter(numbers=True, texts=False)):
+        with applied(edit):
+            texts.add(ast.unparse(function.tree.body[-1]))
+    assert "return y" in texts
 
 
 def test_a_call_that_then_takes_its_arguments_is_a_step_forward(grader):
@@ -299,6 +321,8 @@ def test_a_slip_that_hides_a_known_mistake_counts_as_two(grader, name, body, lin
         ),
         # With a mask that takes every residual, it would have one branch.
         ("huber_loss", MASKED.replace("e**2 / 2", "np.exp(e) - np.cos(e)")),
+        # With a mean of the residuals, it would take the loss of their mean.
+        ("huber_loss", "e = y - y_hat\nreturn np.mean(np.minimum(e**2 / 2, delta))"),
         # With the gradient moved above the loop, it would be stale.
         (
             "gradient_descent",
