@@ -111,18 +111,19 @@ def _arguments(node: ast.Call, scope: Scope) -> Iterator[Edit]:
             predictions = Template("_0 @ _1", args[0], args[2]).build(node)
             yield changed("argument", 3.2, node, "args", [args[1], predictions])
     for arg in args:
-        yield changed("argument", 3, node, "args", [other for other in args if other is not arg])
+        yield changed("extra", 3, node, "args", [other for other in args if other is not arg])
     for keyword in keywords:
         others = [other for other in keywords if other is not keyword]
         yield changed("argument", 3, node, "keywords", others)
     if len(args) >= 2:
         pair = located(ast.Tuple(args[:2], ast.Load()), node)
         yield changed("brackets", 2, node, "args", [pair, *args[2:]])
-    for sign in "-+" if len(args) >= 2 and scope.is_numeric else "":  # a comma for a sign
+    if len(args) >= 2 and scope.is_numeric:  # `f(a, b)` or `f(a, -b)` for `f(a - b)`
+        sign = "+" if isinstance(args[-1], ast.UnaryOp) else "-"
         joined = Template(f"_0 {sign} _1", *args[-2:]).build(node)
-        yield Edit("argument", 5.6, node, [(Slot(node, "args"), [*args[:-2], joined])], adds=1)
-    if len(args) == 1 and isinstance(args[0], ast.Tuple | ast.List):
-        yield changed("brackets", 2.5, node, "args", args[0].elts)
+        yield Edit("argument", 3.8, node, [(Slot(node, "args"), [*args[:-2], joined])], adds=1)
+    if args and isinstance(args[-1], ast.Tuple | ast.List):
+        yield changed("brackets", 2.5, node, "args", [*args[:-1], *args[-1].elts])
     if name == "range" and len(args) == 2:
         yield changed("range", 3, node, "args", [*args, Template("-1").build(node)])
     for kind, keyword_name, text in _optional_keywords(name):
@@ -139,6 +140,9 @@ def _arguments(node: ast.Call, scope: Scope) -> Iterator[Edit]:
             yield changed("argument", 3.6, node, "args", longer)
     if name in ("dot", "inner") and len(args) == 1:
         yield changed("argument", 4, node, "args", args * 2)
+    if name == "clip" and args:  # one bound for both sides
+        lower = Template("-_0", args[-1]).build(node)
+        yield changed("argument", 3, node, "args", [*args[:-1], lower, args[-1]])
     yield from _misplaced_bracket(node)
 
 

@@ -52,8 +52,11 @@ def _forgotten(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
     middle, end = len(_as_written(node.left)[0]), len(operands) - 1
     if end >= _MOST_OPERANDS:
         return
+    # The whole, and the two pairs that `_with_a_neighbour` makes.
+    neighbour = len(_as_written(node.left.left)[0]) if isinstance(node.left, ast.BinOp) else 0
+    tried = [(0, end), (neighbour, end), (0, end - 1)]
     for first, last in product(reversed(range(middle)), range(end, middle - 1, -1)):
-        if (first, last) != (0, end):
+        if (first, last) not in tried:
             holes = [f"_{number}" for number in range(end + 1)]
             holes[first] = f"({holes[first]}"
             holes[last] = f"{holes[last]})"

@@ -172,6 +172,8 @@ ONE_SLIP = [
     ("mse", "squaredError = lambda e: np.mean(e * e)\nsquaredError(y - y_hat)", 2, "return"),
     ("mse", "e = y - y_hat\nreturn np.mean(e * y + y_hat * y_hat - y)", 2, "parentheses"),
     ("mse", LOOP.replace("total +=", "total =+").replace("total", "_0"), 4, "assignment"),
+    ("huber_gradient", CAPPED.format("e = np.clip(e, delta)"), 2, "argument"),
+    ("huber_gradient", CAPPED.format("e = np.clip(e, (-delta, delta))"), 2, "brackets"),
     ("huber_loss", MASKED, 3, "index"),
     ("huber_gradient", SMALL.format("abs(e <= delta)"), 2, "parentheses"),
     ("huber_gradient", SMALL.format("e > -delta & e < delta"), 2, "parentheses"),
@@ -234,10 +236,11 @@ def test_two_slips_keep_less(grader):
     assert function.score == 4.5
 
 
-def test_an_odd_edit_takes_no_credit_away(grader):
+def test_a_comma_for_a_minus_is_one_of_two_slips(grader):
     body = "e = abs(y - y_hat)\nreturn np.where(e <= delta, e**2 / 2, delta * e, delta / 2).mean()"
     function, _ = attempt(grader, "huber_loss", body)
-    assert function.score >= 0.3 * function.max_score
+    assert [slip.kind for slip in function.slips] == ["argument", "parentheses"]
+    assert function.score == pytest.approx(0.3 * function.max_score)
 
 
 def test_every_edit_to_a_nested_format_can_be_shown_to_staff():
@@ -323,6 +326,8 @@ def test_a_slip_that_hides_a_known_mistake_counts_as_two(grader, name, body, lin
         ("huber_loss", MASKED.replace("e**2 / 2", "np.exp(e) - np.cos(e)")),
         # With a mean of the residuals, it would take the loss of their mean.
         ("huber_loss", "e = y - y_hat\nreturn np.mean(np.minimum(e**2 / 2, delta))"),
+        # With no bound at all, it would have one branch.
+        ("huber_gradient", CAPPED.format("e = np.clip(e, {'at': delta})")),
         # With the gradient moved above the loop, it would be stale.
         (
             "gradient_descent",
