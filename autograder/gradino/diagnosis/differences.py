@@ -112,7 +112,7 @@ def _holds_floats(value: Any) -> bool:
 
 
 def _types(actual: Any, expected: Any, what: str | Phrase) -> Phrase:
-    return Phrase("wrong_type", {"what": what, "wanted": _type(expected), "got": _type(actual)})
+    return _should_be(what, _type(expected), _type(actual))
 
 
 def _type(value: Any) -> str | Phrase:
@@ -122,8 +122,7 @@ def _type(value: Any) -> str | Phrase:
 
 def misfit(actual: Any, shape: values.Shape, what: str | Phrase) -> Phrase:
     if isinstance(actual, list) and values.numbers(actual) is None:  # its length may be right
-        got = Phrase("kinds.mixed")
-        return Phrase("wrong_type", {"what": what, "wanted": _array(shape), "got": got})
+        return _should_be(what, _array(shape), Phrase("kinds.mixed"))
     return _wrong_type(actual, _array(shape), what)
 
 
@@ -167,7 +166,11 @@ def labelled(what: str, text: str) -> str:
 
 
 def _wrong_type(actual: Any, wanted: str | Phrase, what: str | Phrase) -> Phrase:
-    return Phrase("wrong_type", {"what": what, "wanted": wanted, "got": _kind(actual)})
+    return _should_be(what, wanted, _kind(actual))
+
+
+def _should_be(what: str | Phrase, wanted: str | Phrase, got: str | Phrase) -> Phrase:
+    return Phrase("wrong_type", {"what": what, "wanted": wanted, "got": got})
 
 
 def _items(count: int) -> Phrase:

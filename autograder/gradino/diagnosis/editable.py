@@ -67,6 +67,12 @@ class Editable:
                 node.annotation = None
         return tree
 
+    @cached_property
+    def in_comparisons(self) -> set[ast.AST]:
+        """The nodes of `tree` that are a comparison or a part of one. Ask with no edit in place."""
+        comparisons = [node for node in ast.walk(self.tree) if isinstance(node, ast.Compare)]
+        return {part for comparison in comparisons for part in ast.walk(comparison)}
+
     def swap(self, forbidden: Collection[str] = ()) -> Swap | None:
         """The tree as it now stands, unless that is no valid Python or uses a `forbidden` name."""
         top: ast.stmt = self.tree

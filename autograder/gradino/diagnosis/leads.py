@@ -1,6 +1,5 @@
 """What the first edits show when none of them makes the function right."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -129,10 +128,8 @@ class Leads:
 
     def _resizes_a_mask(self, change: Change) -> bool:
         """An edit to a comparison makes sizes fit only by choosing other entries, such as all."""
-        if not _ABOUT_SIZES.search(getattr(self._before, "message", "")):
-            return False
-        comparisons = [n for n in ast.walk(change.function.tree) if isinstance(n, ast.Compare)]
-        return any(change.edit.at in ast.walk(comparison) for comparison in comparisons)
+        is_about_sizes = _ABOUT_SIZES.search(getattr(self._before, "message", ""))
+        return bool(is_about_sizes) and change.edit.at in change.function.in_comparisons
 
 
 def _best(scores: dict[Version, int] | dict[Version, float]) -> list[Version]:

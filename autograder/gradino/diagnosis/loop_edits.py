@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from gradino.diagnosis.edits import Edit, Slot, Template, places, statement_at
+from gradino.diagnosis.loops import names_in
 from gradino.diagnosis.scope import Scope
 
 _POSITION = "at_"
@@ -27,13 +28,9 @@ def _ending_with(loop: ast.For | ast.While, text: str) -> tuple[Slot, Any]:
     return Slot(loop, "body"), [*loop.body, statement_at(loop, text)]
 
 
-def _names_in(node: ast.AST, context: type) -> list[ast.Name]:
-    return [n for n, _ in places(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
-
-
 def _idle_counters(loop: ast.For, scope: Scope) -> Iterator[Edit]:
     """An index that is set before the loop, and never moves on."""
-    idle = scope.numbers - {*scope.parameters, *(name.id for name in _names_in(loop, ast.Store))}
+    idle = scope.numbers - {*scope.parameters, *(name.id for name in names_in([loop], ast.Store))}
     indexed = [node for node, _ in places(loop) if isinstance(node, ast.Subscript)]
     indices = [node for part in indexed for node in ast.walk(part.slice)]
     for name, use in {getattr(node, "id", ""): node for node in reversed(indices)}.items():
@@ -59,7 +56,8 @@ def _by_position(loop: ast.For, item: str, items: str) -> Iterator[Edit]:
     head = statement_at(loop, f"for {_POSITION}, {item} in enumerate({items}): pass")
     counting = [(Slot(loop, "target"), head.target), (Slot(loop, "iter"), head.iter)]
     # To assign to a loop's variable does not change what the loop runs over.
-    stores = [name for name in _names_in(loop, ast.Store) if name.id == item]
+    stores = [name for name in names_in([loop], ast.Store) if name.id == item]
+    stores.sort(key=lambda name: (name.lineno, name.col_offset))
     if len(stores) > 1:  # the first is the loop's own
         written_back = _ending_with(loop, f"{items}[{_POSITION}] = {item}")
         yield Edit("unused", 2.5, stores[1], [*counting, written_back])

@@ -19,7 +19,7 @@ class Loops:
 
 def loops_in(function: ast.FunctionDef) -> Loops:
     found = Loops()
-    stores = Counter(name.id for name in _names([function], ast.Store))
+    stores = Counter(name.id for name in names_in([function], ast.Store))
     formulas = {
         node.targets[0].id: node.value
         for node in function.body
@@ -34,19 +34,19 @@ def loops_in(function: ast.FunctionDef) -> Loops:
             heads, inside = [*loop.generators], [loop]
         else:
             continue
-        read, written = _names(inside, ast.Load), _names(inside, ast.Store)
+        read, written = names_in(inside, ast.Load), names_in(inside, ast.Store)
         changing = {name.id for name in written}
         found.overwritten.update(n for n in written if all(n.id != other.id for other in read))
         counters = [counter for head in heads if (counter := _counter(head))]
         for name in read:
             found.counters[name] += counters
             formula = formulas.get(name.id) if stores[name.id] == 1 else None
-            if formula and any(part.id in changing for part in _names([formula], ast.Load)):
+            if formula and any(part.id in changing for part in names_in([formula], ast.Load)):
                 found.stale[name] = formula
     return found
 
 
-def _names(trees: list[ast.AST], context: type) -> list[ast.Name]:
+def names_in(trees: list[ast.AST], context: type) -> list[ast.Name]:
     nodes = [node for tree in trees for node in ast.walk(tree)]
     return [node for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is context]
 

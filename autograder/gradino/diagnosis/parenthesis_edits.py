@@ -49,9 +49,9 @@ def _forgotten(node: ast.BinOp, slot: Slot) -> Iterator[Edit]:
     if not isinstance(node.op, ast.Add | ast.Sub):
         return
     operands, signs = _as_written(node)
-    middle, end = len(_as_written(node.left)[0]), len(operands) - 1
-    if end >= _MOST_OPERANDS:
+    if len(operands) > _MOST_OPERANDS:
         return
+    middle, end = len(_as_written(node.left)[0]), len(operands) - 1
     # The whole, and the two pairs that `_with_a_neighbour` makes.
     neighbour = len(_as_written(node.left.left)[0]) if isinstance(node.left, ast.BinOp) else 0
     tried = [(0, end), (neighbour, end), (0, end - 1)]
